@@ -1,0 +1,97 @@
+"""The server's half of AWS's protocols, borrowed from moto: read a request, write its reply."""
+
+import contextlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from botocore.awsrequest import HeadersDict
+from botocore.parsers import create_parser
+from moto.core.exceptions import ServiceException
+from moto.core.model import OperationModel
+from moto.core.parse import PROTOCOL_PARSERS, UNDEFINED, QueryParser
+from moto.core.request import Request, determine_request_protocol
+from moto.core.routing import get_service_router
+from moto.core.serialize import get_serializer_class
+from moto.core.utils import get_service_model
+from werkzeug.exceptions import NotFound
+
+import services
+import wire
+
+
+@dataclass
+class Identified:
+    request: Request
+    service: str | None = None
+    operation: OperationModel | None = None
+    path_parameters: dict[str, Any] = field(default_factory=dict)
+
+    def protocol(self) -> str:
+        return determine_request_protocol(get_service_model(self.service), self.request)
+
+    def model(self) -> OperationModel:
+        """An error can be written without knowing the operation."""
+        return self.operation or OperationModel({}, get_service_model(self.service))
+
+
+def identify(message: wire.Request) -> Identified:
+    request = Request(wire.environ(message))
+    request.get_data()
+    candidates = services.candidates(request)
+    for service in candidates:
+        if get_service_model(service).protocol == "rest-json" and "x-amz-json" in request.mimetype:
+            # Older Go SDKs label REST bodies this way, which moto takes for another protocol.
+            request.environ["CONTENT_TYPE"] = "application/json"
+        with contextlib.suppress(NotFound, NotImplementedError):
+            return Identified(request, service, *get_service_router(service).match(request))
+    return Identified(request, next(iter(candidates), None))
+
+
+def parse_input(call: Identified) -> Any:
+    request = call.request
+    parser = PROTOCOL_PARSERS[call.protocol()](call.operation)
+    if isinstance(parser, QueryParser):
+        # moto fills in defaults, but a check must see only what the provider sent.
+        parser._default_handle = lambda _shape, values, prefix="": values.get(prefix, UNDEFINED)
+    return parser.parse(
+        {
+            "method": request.method,
+            "values": request.values,
+            "headers": request.headers,
+            "body": request.get_data(),
+            "url_path": request.path,
+            "url_params": call.path_parameters,
+        }
+    )
+
+
+def decode_request(request: wire.Request) -> dict[str, Any]:
+    """What cannot be decoded is None: the request is still served as it came."""
+    call = identify(request)
+    scope = services.credential_scope(call.request)
+    decoded: dict[str, Any] = {"service": call.service, "region": scope["region"] if scope else ""}
+    if call.operation:
+        decoded["operation"] = call.operation.name
+        with contextlib.suppress(Exception):
+            decoded["input"] = parse_input(call)
+    return decoded
+
+
+def parse_reply(call: Identified, response: wire.Response) -> Any:
+    raw = {"status_code": response["status"], "headers": HeadersDict(response["headers"]), "body": wire.body_of(response)}
+    return create_parser(call.protocol()).parse(raw, call.model().output_shape)
+
+
+def decode_error(request: wire.Request, response: wire.Response) -> str:
+    return str(parse_reply(identify(request), response)["Error"]["Code"])
+
+
+def serialize(call: Identified, result: Any) -> wire.Response:
+    reply = get_serializer_class(call.service, call.protocol())(call.model()).serialize(result)
+    return wire.response(reply["status_code"], reply["headers"].items(), reply["body"])
+
+
+def encode_error(request: wire.Request, code: str, message: str, status: int | None) -> wire.Response:
+    response = serialize(identify(request), ServiceException(code, message))
+    response["status"] = status or response["status"]
+    return response

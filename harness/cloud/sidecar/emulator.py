@@ -1,0 +1,87 @@
+"""moto, called in-process and cut off from the world."""
+
+import io
+import sys
+from typing import Any
+
+from moto.core.routing import get_service_router
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.exceptions import HTTPException
+from werkzeug.test import run_wsgi_app
+
+import codec
+import services
+import wire
+
+# Nearly every run needs these, so forks inherit them loaded.
+COMMON_SERVICES = ["sts", "iam", "ec2", "autoscaling", "s3"]
+OUTBOUND_EVENTS = {
+    "os.exec",
+    "os.posix_spawn",
+    "os.system",
+    "socket.connect",
+    "socket.getaddrinfo",
+    "socket.gethostbyaddr",
+    "socket.gethostbyname",
+    "socket.sendmsg",
+    "socket.sendto",
+    "subprocess.Popen",
+}
+
+dispatcher = DomainDispatcherApplication(create_backend_app)
+blocked: list[str] = []
+
+
+def block_the_outside() -> None:
+    """moto would deliver SNS and Firehose messages over HTTP, and run Lambda in Docker."""
+
+    def audit(event: str, _arguments: tuple[Any, ...]) -> None:
+        if event in OUTBOUND_EVENTS:
+            if event.startswith("socket."):
+                blocked.append(event)
+            raise PermissionError(f"tfrepro does not let the emulator use {event}")
+
+    sys.addaudithook(audit)
+
+
+def warm_up() -> None:
+    services.metadata()
+    for service in COMMON_SERVICES:
+        dispatcher.app_instances[service] = create_backend_app(service)
+        get_service_router(service)
+
+
+def serve(request: wire.Request) -> dict[str, Any]:
+    """moto's reply, or how it fell short of giving one."""
+    blocked.clear()
+    call = codec.identify(request)
+    environ = {key: value for key, value in call.request.environ.items() if not key.startswith("werkzeug.")}
+    environ["wsgi.input"] = io.BytesIO(call.request.get_data())
+    if not is_emulated(call, environ):
+        return {"Gap": "is not emulated"}
+    try:
+        chunks, status_line, headers = run_wsgi_app(dispatcher, environ, buffered=True)
+    except NotImplementedError:
+        return {"Gap": "is not emulated"}
+    except Exception as error:
+        return {"Gap": f"crashed the emulator ({type(error).__name__}: {error})"}
+    status, body = int(status_line.split()[0]), b"".join(chunks)
+    if status >= 500:
+        return {"Gap": f"failed in the emulator with HTTP {status}"}
+    if status == 404 and not body and request["method"] != "HEAD" and "x-amzn-errortype" not in headers:
+        return {"Gap": "is not emulated"}
+    return {"Served": {"response": wire.response(status, headers.items(), body), "blocked": bool(blocked)}}
+
+
+def is_emulated(call: codec.Identified, environ: dict[str, Any]) -> bool:
+    """Left alone, moto hands what it cannot place to S3, or answers with a bare 404."""
+    if call.service is None:
+        return False
+    try:
+        application = dispatcher.get_application(environ)
+        application.url_map.bind_to_environ(environ).match()
+    except HTTPException as refusal:
+        return refusal.code not in (404, 405)
+    except (AttributeError, KeyError, ModuleNotFoundError):
+        return False
+    return bool(application.service != "s3" or call.service == "s3")

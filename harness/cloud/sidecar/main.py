@@ -1,0 +1,68 @@
+"""Keeps one warm moto, and forks a private copy of it for each run.
+
+The harness passes a socket over standard input for every run. On that socket it sends one JSON
+request per line and reads one JSON answer per line. The copy ends when the socket closes.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import client
+import codec
+import emulator
+import services
+import wire
+
+HANDLERS: dict[str, Callable[..., Any]] = {
+    "ping": lambda: None,
+    "services": services.names,
+    "operations": services.operations,
+    "serve": emulator.serve,
+    "decode_request": codec.decode_request,
+    "decode_error": codec.decode_error,
+    "encode_error": codec.encode_error,
+    "encode_call": client.encode_call,
+    "decode_call": client.decode_call,
+}
+
+
+def answer(line: bytes) -> str:
+    try:
+        name, arguments = json.loads(line)
+        return json.dumps({"Ok": HANDLERS[name](**arguments)}, default=wire.to_json)
+    except Exception as error:
+        traceback.print_exc()
+        return json.dumps({"Err": f"{type(error).__name__}: {error}"})
+
+
+def serve_run(descriptor: int) -> None:
+    with socket.socket(fileno=descriptor) as connection, connection.makefile("rb") as lines:
+        for line in lines:
+            connection.sendall(answer(line).encode() + b"\n")
+
+
+def main() -> None:
+    emulator.block_the_outside()
+    emulator.warm_up()
+    # Keeps the collector from touching, and so copying, the pages that every fork shares.
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    control = socket.socket(fileno=0)
+    while descriptors := socket.recv_fds(control, 1, 1)[1]:
+        if os.fork() == 0:
+            try:
+                control.close()
+                serve_run(descriptors[0])
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""AWS's services by botocore's names, and which of them a request may be meant for."""
+
+import functools
+import gzip
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from botocore.loaders import Loader
+from moto.core.request import Request
+from moto.core.utils import get_service_model
+
+CREDENTIAL_SCOPE = re.compile(r"/\d{8}/(?P<region>[^/]+)/(?P<signing_name>[^/]+)/aws4_request")
+
+
+@functools.cache
+def metadata() -> dict[str, dict[str, Any]]:
+    """Reads only the head of each model: loading them all takes seconds."""
+    found = {}
+    for path in sorted(Path(Loader.BUILTIN_DATA_PATH).glob("*/*/service-2.json.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as model:
+            head = model.read(4096)
+        found[path.parts[-3]] = json.JSONDecoder().raw_decode(head, head.index("{", head.index('"metadata"')))[0]
+    return found
+
+
+def names() -> list[str]:
+    return list(metadata())
+
+
+def operations(service: str) -> list[str]:
+    return list(get_service_model(service).operation_names)
+
+
+def credential_scope(request: Request) -> re.Match[str] | None:
+    return CREDENTIAL_SCOPE.search(request.headers.get("Authorization") or request.args.get("X-Amz-Credential", ""))
+
+
+def candidates(request: Request) -> list[str]:
+    """Likeliest first. Several services share a signing name, a host or both."""
+    scope = credential_scope(request)
+    signing_name = scope["signing_name"].lower() if scope else None
+    version = request.values.get("Version")
+
+    def is_in_host(service: dict[str, Any]) -> bool:
+        return f".{service['endpointPrefix']}." in f".{request.host}"
+
+    def is_signed_for(service: dict[str, Any]) -> bool:
+        return signing_name == str(service.get("signingName", service["endpointPrefix"])).lower()
+
+    def likelihood(name: str) -> tuple[bool, ...]:
+        service = metadata()[name]
+        return is_signed_for(service), is_in_host(service), service["apiVersion"] == version, name == signing_name
+
+    possible = (name for name, service in metadata().items() if is_signed_for(service) or is_in_host(service))
+    return sorted(possible, key=likelihood, reverse=True)

@@ -1,0 +1,41 @@
+//! Whole HTTP messages, in the form that the sidecar exchanges.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub method: String,
+    pub host: String,
+    /// Path and query exactly as sent: `./` is part of an S3 key.
+    pub target: String,
+    pub headers: Vec<(String, String)>,
+    #[serde(with = "as_base64")]
+    pub body: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Response {
+    pub status: u16,
+    pub headers: Vec<(String, String)>,
+    #[serde(with = "as_base64")]
+    pub body: Vec<u8>,
+}
+
+impl Response {
+    pub fn plain(status: u16, text: &str) -> Self {
+        Self { status, headers: vec![("content-type".into(), "text/plain".into())], body: text.into() }
+    }
+}
+
+mod as_base64 {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

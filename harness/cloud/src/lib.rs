@@ -1,0 +1,97 @@
+//! The gateway that every AWS call passes, and the emulated cloud behind it. Internal to the
+//! `tfrepro` crate, with no stability promise.
+
+mod backend;
+mod fault;
+mod gateway;
+mod http;
+mod operation;
+mod recorder;
+mod sidecar;
+mod tls;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::Value as Json;
+use tfrepro_core::outcome::Outcome;
+use tfrepro_core::scenario::OperationName;
+use tfrepro_core::value::Value;
+
+use self::backend::Backend;
+pub use self::fault::Fault;
+use self::gateway::Gateway;
+pub use self::operation::Operation;
+use self::recorder::Recorder;
+pub use self::sidecar::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
+
+pub const DEFAULT_REGION: &str = "us-east-1";
+
+/// One run's view of AWS. Dropping it ends its emulator and closes its port.
+pub struct Cloud {
+    gateway: Gateway,
+    recorder: Arc<Recorder>,
+}
+
+impl Cloud {
+    pub async fn start(emulator: Emulator) -> Result<Self> {
+        let recorder = Arc::new(Recorder::new(Backend::new(emulator)));
+        Ok(Self { gateway: Gateway::start(Arc::clone(&recorder)).await?, recorder })
+    }
+
+    /// The variables that send a provider here. The certificate to trust is written to `folder`.
+    pub fn environment(&self, folder: &Path) -> Result<Vec<(String, OsString)>> {
+        let certificates = folder.join("certificates");
+        let authority = certificates.join("gateway.pem");
+        std::fs::create_dir(&certificates)?;
+        std::fs::write(&authority, self.gateway.authority_pem())?;
+        let proxy = OsString::from(format!("http://{}", self.gateway.address));
+        let mut variables = vec![
+            ("HTTP_PROXY", proxy.clone()),
+            ("HTTPS_PROXY", proxy),
+            ("SSL_CERT_FILE", authority.clone().into()),
+            ("SSL_CERT_DIR", certificates.into()),
+            ("AWS_ACCESS_KEY_ID", "test".into()),
+            ("AWS_SECRET_ACCESS_KEY", "test".into()),
+            ("AWS_REGION", DEFAULT_REGION.into()),
+            ("AWS_DEFAULT_REGION", DEFAULT_REGION.into()),
+            ("AWS_EC2_METADATA_DISABLED", "true".into()),
+        ];
+        // Go ignores SSL_CERT_FILE there. Elsewhere the bundle is avoided: it breaks some releases.
+        variables.extend(cfg!(target_os = "macos").then(|| ("AWS_CA_BUNDLE", authority.into())));
+        Ok(variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+    }
+
+    /// Fails with a `Mistake` if AWS has no such service or operation.
+    pub async fn resolve(&self, name: &OperationName) -> Result<Operation> {
+        Operation::resolve(name, self.recorder.backend.emulator()).await
+    }
+
+    /// Calls the cloud behind the provider's back: no fault applies and nothing is recorded.
+    pub async fn call(&self, operation: &Operation, region: &str, input: Json) -> Result<Outcome> {
+        Ok(match self.recorder.backend.call(operation, region, input).await? {
+            Ok(result) => Outcome { result: Some(Value::from(&result)), ..Outcome::succeeded() },
+            Err(error) => Outcome { error: error.to_string(), ..Outcome::default() },
+        })
+    }
+
+    pub fn add_fault(&self, fault: Fault) {
+        self.recorder.add_fault(fault);
+    }
+
+    /// A sentence for each fault that should have fired and has not.
+    pub fn idle_faults(&self) -> Vec<String> {
+        self.recorder.idle_faults()
+    }
+
+    /// Moves the calls and troubles since the last step into `outcome`.
+    pub async fn end_step(&self, outcome: &mut Outcome) -> Result<()> {
+        outcome.calls = self.recorder.take_calls();
+        outcome.troubles.extend(self.recorder.backend.take_troubles());
+        let alive = tokio::time::timeout(Duration::from_secs(30), self.recorder.backend.emulator().ping());
+        alive.await.context("the emulator hangs")?
+    }
+}

@@ -1,0 +1,43 @@
+//! AWS operations by botocore's names.
+
+use std::fmt;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+use tfrepro_core::scenario::OperationName;
+use tfrepro_core::source::{Located, Mistake};
+
+use crate::Emulator;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Operation {
+    pub service: String,
+    pub operation: String,
+}
+
+impl Operation {
+    pub(crate) async fn resolve(name: &OperationName, emulator: &Emulator) -> Result<Self> {
+        let service = pick(&name.service, emulator.ask("services", json!({})).await?, "AWS has no service")?;
+        let operations = emulator.ask("operations", json!({ "service": service })).await?;
+        let operation = pick(&name.operation, operations, &format!("{service} has no operation"))?;
+        Ok(Self { service, operation })
+    }
+}
+
+fn pick(typed: &Located<String>, names: Vec<String>, lacks: &str) -> Result<String, Mistake> {
+    let unknown = || {
+        typed
+            .at
+            .mistake(format!("{lacks} `{}`", typed.value))
+            .help("use botocore's name for it")
+            .suggest(&typed.value, &names)
+    };
+    names.iter().find(|name| **name == typed.value).cloned().ok_or_else(unknown)
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.service, self.operation)
+    }
+}

@@ -1,0 +1,118 @@
+//! The Python process that hosts moto and lends us botocore's codecs. sidecar/main.py has the protocol.
+
+use std::fs::File;
+use std::io::{IoSlice, Read, Seek};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream as StdUnixStream;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+use serde::de::DeserializeOwned;
+use serde_json::{Value as Json, json};
+use tfrepro_core::process_group::ProcessGroup;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::UnixStream;
+use tokio::sync::Mutex;
+
+pub const REQUIREMENTS: &str = include_str!("../sidecar/requirements.txt");
+
+/// The entry point comes first.
+pub const SIDECAR_FILES: &[(&str, &str)] = &[
+    ("main.py", include_str!("../sidecar/main.py")),
+    ("client.py", include_str!("../sidecar/client.py")),
+    ("codec.py", include_str!("../sidecar/codec.py")),
+    ("emulator.py", include_str!("../sidecar/emulator.py")),
+    ("services.py", include_str!("../sidecar/services.py")),
+    ("wire.py", include_str!("../sidecar/wire.py")),
+];
+
+/// Tied to no async runtime, so that tests with a runtime each can share one.
+pub struct Sidecar {
+    group: Option<ProcessGroup>,
+    process: Child,
+    control: StdUnixStream,
+    log: Arc<File>,
+}
+
+impl Sidecar {
+    /// Returns at once. The first request to a fork waits for moto to load.
+    pub fn start(python: &Path, entry_point: &Path) -> Result<Self> {
+        let (control, theirs) = StdUnixStream::pair()?;
+        let log = tempfile::tempfile()?;
+        let group = ProcessGroup::new()?;
+        let mut command = Command::new(python);
+        command.args(["-s", "-X", "utf8", "-W", "ignore"]).arg(entry_point).current_dir("/").env_clear();
+        command.envs([
+            ("HOME", "/nonexistent"),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+            ("MOTO_IAM_LOAD_MANAGED_POLICIES", "true"),
+        ]);
+        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(log.try_clone()?);
+        group.adopt(&mut command);
+        let process = command.spawn().context("cannot start the emulator's Python")?;
+        Ok(Self { group: Some(group), process, control, log: Arc::new(log) })
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        matches!(self.process.try_wait(), Ok(None))
+    }
+
+    /// A moto that shares no state with any other.
+    pub fn fork(&self) -> Result<Emulator> {
+        let (ours, theirs) = StdUnixStream::pair()?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        let descriptors = [theirs.as_fd()];
+        ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
+        sendmsg(&self.control, &[IoSlice::new(b".")], &mut ancillary, SendFlags::empty())
+            .context("the emulator stopped")?;
+        ours.set_nonblocking(true)?;
+        let connection = Arc::new(Mutex::new(BufReader::new(UnixStream::from_std(ours)?)));
+        Ok(Emulator { connection, log: Arc::clone(&self.log) })
+    }
+}
+
+impl Drop for Sidecar {
+    fn drop(&mut self) {
+        drop(self.group.take());
+        let _ = self.process.wait();
+    }
+}
+
+/// One fork of the sidecar. It answers one request at a time, as moto is not thread-safe.
+pub struct Emulator {
+    connection: Arc<Mutex<BufReader<UnixStream>>>,
+    log: Arc<File>,
+}
+
+impl Emulator {
+    pub(crate) async fn ask<T: DeserializeOwned>(&self, handler: &str, arguments: Json) -> Result<T> {
+        let question = format!("{}\n", json!([handler, arguments]));
+        let connection = Arc::clone(&self.connection);
+        // In a task of its own, so that a caller who gives up leaves no half-read answer behind.
+        let exchange = tokio::spawn(async move {
+            let (mut connection, mut answer) = (connection.lock().await, String::new());
+            connection.write_all(question.as_bytes()).await?;
+            ensure!(connection.read_line(&mut answer).await? > 0 && answer.ends_with('\n'));
+            Ok(answer)
+        });
+        let answer =
+            exchange.await?.map_err(|_: anyhow::Error| anyhow!("the emulator stopped{}", self.last_words()))?;
+        serde_json::from_str::<Result<T, String>>(&answer)?
+            .map_err(|error| anyhow!("the emulator failed in {handler}: {error}"))
+    }
+
+    pub(crate) async fn ping(&self) -> Result<()> {
+        self.ask("ping", json!({})).await
+    }
+
+    fn last_words(&self) -> String {
+        let (mut log, mut text) = (&*self.log, String::new());
+        let _ = log.rewind().and_then(|()| log.read_to_string(&mut text));
+        text.lines().next_back().map(|line| format!(" (its last message: {line})")).unwrap_or_default()
+    }
+}

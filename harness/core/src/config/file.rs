@@ -1,0 +1,98 @@
+//! One `.tf` or `.tf.json` file, edited by splicing its text so that all else stays as it was.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use hcl_edit::expr::Expression;
+
+use super::syntax::{Content, Node, is_json};
+use crate::source::{Location, Mistake, Source};
+use crate::value::Value;
+
+#[derive(Debug)]
+pub struct CodeFile {
+    pub source: Arc<Source>,
+    pub root: Node,
+}
+
+/// Whether Terraform loads a file of this name as part of a module.
+pub fn is_code(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tf.json"))
+}
+
+impl CodeFile {
+    pub fn parse(source: Arc<Source>) -> Result<Self, Mistake> {
+        Ok(Self { root: Node::parse(&source)?, source })
+    }
+
+    pub fn is_override(&self) -> bool {
+        let name = self.source.path.file_name().unwrap_or_default().to_string_lossy();
+        let stem = name.trim_end_matches(".json").trim_end_matches(".tf");
+        stem == "override" || stem.ends_with("_override")
+    }
+
+    pub fn locate(&self, node: &Node) -> Location {
+        self.source.at(node.entry.clone())
+    }
+
+    fn spliced(&self, range: Range<usize>, replacement: &str) -> Result<Self, Mistake> {
+        let mut text = self.source.text.clone();
+        text.replace_range(range, replacement);
+        Self::parse(Source::new(&self.source.path, text))
+    }
+
+    /// Leaves the line breaks, so that Terraform's messages give the user's own line numbers.
+    pub fn without(&self, node: &Node) -> Result<Self, Mistake> {
+        let text = &self.source.text;
+        let Range { mut start, mut end } = node.entry;
+        if let Some(rest) = text[end..].trim_start().strip_prefix(',') {
+            end = text.len() - rest.len();
+        } else if let Some(before) = text[..start].trim_end().strip_suffix(',').filter(|_| is_json(&self.source)) {
+            start = before.len();
+        }
+        self.spliced(start..end, &"\n".repeat(text[start..end].matches('\n').count()))
+    }
+
+    pub fn with_value(&self, node: &Node, value: &Value) -> Result<Self, Mistake> {
+        self.spliced(node.value.clone(), &self.literal(value))
+    }
+
+    /// Adds an argument to a block, or an entry to an object.
+    pub fn with_member(&self, parent: &Node, key: &str, value: &Value) -> Result<Self, Mistake> {
+        let value = self.literal(value);
+        let (start, end) = (parent.value.start, parent.value.end - 1);
+        match &parent.content {
+            Content::Object(members) => {
+                let comma = if members.is_empty() { "" } else { "," };
+                let key = self.literal(&key.into());
+                self.spliced(start + 1..start + 1, &format!(" {key}: {value}{comma} "))
+            }
+            // A block on one line may hold only one argument, so open it up.
+            Content::Block(members) if !self.source.text[start..end].contains('\n') && !members.is_empty() => {
+                let first = members[0].entry.start;
+                self.spliced(first..end, &format!("\n  {}\n  {key} = {value}\n", &self.source.text[first..end]))
+            }
+            _ => self.spliced(end..end, &format!("\n  {key} = {value}\n")),
+        }
+    }
+
+    /// Source text for `value` in which `${` and `%{` stay text.
+    fn literal(&self, value: &Value) -> String {
+        let join = |parts: Vec<String>| parts.join(", ");
+        match value {
+            Value::String(text) if is_json(&self.source) => {
+                Value::from(text.replace("${", "$${").replace("%{", "%%{")).to_string()
+            }
+            Value::String(text) => Expression::from(&**text).to_string(),
+            Value::List(items) => format!("[{}]", join(items.iter().map(|item| self.literal(item)).collect())),
+            Value::Object(fields) => {
+                let entry =
+                    |(key, value): (&String, _)| format!("{}: {}", self.literal(&key.into()), self.literal(value));
+                format!("{{{}}}", join(fields.iter().map(entry).collect()))
+            }
+            _ => value.to_json().to_string(),
+        }
+    }
+}

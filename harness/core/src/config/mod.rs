@@ -1,0 +1,143 @@
+//! A Terraform config held in memory. The user's files are only ever read.
+
+mod edit;
+mod file;
+mod load;
+mod requirements;
+mod strip;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::file::CodeFile;
+pub use self::requirements::Requirements;
+pub use self::strip::WorkingCopy;
+use self::syntax::Node;
+use crate::path::{AttributePath, Segment};
+use crate::source::{Located, Mistake};
+use crate::value::{Fields, Value};
+
+/// Paths are absolute and say where Terraform would look for a file, symlinks unresolved.
+#[derive(Clone, Debug)]
+pub struct Config {
+    root: PathBuf,
+    /// The root module and every local module that it reaches, by folder.
+    modules: BTreeMap<PathBuf, Module>,
+    /// Every other file in those folders, and where its content is.
+    assets: BTreeMap<PathBuf, PathBuf>,
+    variables: Fields,
+    /// Arguments that `set` added, which only Terraform can vouch for.
+    additions: Vec<Located<String>>,
+}
+
+#[derive(Clone, Debug)]
+struct Module {
+    /// The folder with symlinks resolved, from which `../` starts.
+    origin: PathBuf,
+    /// In the order that Terraform merges them: override files last.
+    files: Vec<Arc<CodeFile>>,
+}
+
+impl Module {
+    /// The top-level blocks of one type, by their first label.
+    fn blocks<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = (&'a CodeFile, &'a Node)> {
+        self.files.iter().flat_map(move |file| file.root.under(kind).map(move |node| (&**file, node)))
+    }
+
+    /// Each module call's `source`. An override file has the last word.
+    fn calls(&self) -> BTreeMap<&str, Located<&str>> {
+        let sources =
+            self.blocks("module").flat_map(|(file, call)| call.named("source").map(move |source| (file, call, source)));
+        sources
+            .filter_map(|(file, call, source)| {
+                Some((call.key.as_str(), Located { value: source.text()?, at: file.locate(source) }))
+            })
+            .collect()
+    }
+
+    fn addresses(&self) -> Vec<String> {
+        let mut addresses: Vec<_> = self.blocks("module").map(|(_, call)| format!("module.{}", call.key)).collect();
+        for (kind, prefix) in [("resource", ""), ("data", "data.")] {
+            for (_, by_type) in self.blocks(kind) {
+                addresses.extend(by_type.members().map(|resource| format!("{prefix}{}.{}", by_type.key, resource.key)));
+            }
+        }
+        addresses
+    }
+}
+
+impl Config {
+    fn root_module(&self) -> &Module {
+        &self.modules[&self.root]
+    }
+
+    pub fn set_variable(&mut self, name: &Located<String>, value: Value) -> Result<(), Mistake> {
+        let declared: Vec<_> = self.root_module().blocks("variable").map(|(_, variable)| &variable.key).collect();
+        if !declared.contains(&&name.value) {
+            let mistake = name.at.mistake(format!("the config declares no variable `{}`", name.value));
+            return Err(mistake
+                .help(format!("add `variable \"{}\" {{}}` to it", name.value))
+                .suggest(&name.value, declared));
+        }
+        self.variables.insert(name.value.clone(), value);
+        Ok(())
+    }
+
+    /// Checks that the config declares a resource or module. Instance keys are left to the plan.
+    pub fn find_address(&self, address: &Located<AttributePath>) -> Result<(), Mistake> {
+        let mut folder = self.root.clone();
+        let mut rest = &address.value.0[..];
+        while let Some(module) = self.modules.get(&folder) {
+            let length = if rest.first() == Some(&Segment::Name("data".into())) { 3 } else { 2 };
+            let (head, tail) = rest.split_at(length.min(rest.len()));
+            let wanted = AttributePath(head.to_vec()).to_string();
+            if !module.addresses().contains(&wanted) {
+                return Err(address
+                    .at
+                    .mistake(format!("the config has no `{wanted}`"))
+                    .suggest(&wanted, module.addresses()));
+            }
+            let source = wanted.strip_prefix("module.").and_then(|name| module.calls().remove(name));
+            let inner = match tail {
+                [Segment::Index(_) | Segment::Key(_), after_instance @ ..] => after_instance,
+                _ => tail,
+            };
+            match source.filter(|source| is_local(source.value) && !inner.is_empty()) {
+                Some(source) => (folder, rest) = (child_folder(&folder, source.value), inner),
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// The `set` to blame for a Terraform error, if it added an argument that does not exist.
+    pub fn blame(&self, error: &str) -> Option<Mistake> {
+        let unexpected = |name: &&Located<String>| {
+            error.contains(&format!("An argument named \"{}\" is not expected here", name.value))
+        };
+        let addition = self.additions.iter().find(unexpected)?;
+        let mistake =
+            addition.at.mistake(format!("`set` matches nothing: there is no argument `{}` there", addition.value));
+        Some(mistake.help(error.lines().next().unwrap_or_default()))
+    }
+}
+
+fn is_local(source: &str) -> bool {
+    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
+}
+
+fn child_folder(parent: &Path, source: &str) -> PathBuf {
+    let mut folder = parent.to_owned();
+    for part in source.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(folder.pop()),
+            name => folder.push(name),
+        }
+    }
+    folder
+}

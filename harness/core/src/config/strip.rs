@@ -1,0 +1,146 @@
+//! The private copy that Terraform runs in, without what could reach the user's state or account.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::file::CodeFile;
+use super::requirements::version_pins;
+use super::syntax::Node;
+use super::{Config, Module};
+use crate::source::{Mistake, Source};
+use crate::value::Value;
+
+const STATE_STORES: &[&str] = &["backend", "cloud", "state_store"];
+
+const UNSAFE_PROVIDER_ARGUMENTS: &[&str] = &[
+    "access_key",
+    "allowed_account_ids",
+    "assume_role_with_web_identity",
+    "custom_ca_bundle",
+    "dynamodb_endpoint",
+    "ec2_metadata_service_endpoint",
+    "ec2_metadata_service_endpoint_mode",
+    "endpoints",
+    "forbidden_account_ids",
+    "http_proxy",
+    "https_proxy",
+    "insecure",
+    "kinesis_endpoint",
+    "no_proxy",
+    "profile",
+    "secret_key",
+    "shared_config_files",
+    "shared_credentials_file",
+    "shared_credentials_files",
+    "skip_metadata_api_check",
+    "token",
+];
+
+/// The harness installs one release of each provider, so the copy must accept any.
+const ANY_VERSION: &str = ">= 0.0.0";
+
+#[derive(Clone, Debug, PartialEq)]
+enum Content {
+    Text(String),
+    CopyOf(PathBuf),
+}
+
+/// The files of a config as Terraform is to see them.
+#[derive(Debug, Default)]
+pub struct WorkingCopy {
+    /// The root module's folder, relative to the copy.
+    pub root: PathBuf,
+    files: BTreeMap<PathBuf, Content>,
+    /// A `.tfvars.json` document.
+    pub variables: String,
+    /// Each module call's folder, name and source. Terraform must be told when these change.
+    pub module_calls: Vec<(PathBuf, String, String)>,
+    /// What was dropped, for the report.
+    pub dropped: BTreeSet<String>,
+}
+
+impl Config {
+    pub fn working_copy(&self) -> Result<WorkingCopy, Mistake> {
+        // Mirroring the whole path keeps every `../` module in its place.
+        let inside = |path: &Path| path.components().skip(1).collect::<PathBuf>();
+        let mut copy = WorkingCopy {
+            root: inside(&self.root),
+            variables: Value::object(self.variables.clone()).to_json().to_string(),
+            ..WorkingCopy::default()
+        };
+        for (path, origin) in &self.assets {
+            let is_variables = [".tfvars", ".tfvars.json"].iter().any(|end| path.to_string_lossy().ends_with(end));
+            let content = if is_variables {
+                Content::Text(Source::read(origin)?.text.clone())
+            } else {
+                Content::CopyOf(origin.clone())
+            };
+            copy.files.insert(inside(path), content);
+        }
+        for (folder, module) in &self.modules {
+            let calls = module.calls().into_iter();
+            copy.module_calls
+                .extend(calls.map(|(name, source)| (inside(folder), name.to_owned(), source.value.to_owned())));
+            for file in &module.files {
+                let name = file.source.path.file_name().unwrap_or_default();
+                let (stripped, dropped) = strip(module, Arc::clone(file))?;
+                copy.files.insert(inside(&folder.join(name)), Content::Text(stripped.source.text.clone()));
+                copy.dropped.extend(dropped.into_iter().map(|key| format!("`{key}` ({})", name.display())));
+            }
+        }
+        Ok(copy)
+    }
+}
+
+impl WorkingCopy {
+    /// Brings `folder`, which holds `previous`, up to date.
+    pub fn write(&self, folder: &Path, previous: &Self) -> io::Result<()> {
+        for (relative, content) in
+            self.files.iter().filter(|(path, content)| previous.files.get(*path) != Some(content))
+        {
+            let path = folder.join(relative);
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            if path.exists() {
+                // The earlier copy may be read-only.
+                std::fs::remove_file(&path)?;
+            }
+            match content {
+                Content::Text(text) => std::fs::write(path, text)?,
+                Content::CopyOf(origin) => drop(std::fs::copy(origin, path)?),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn strip(module: &Module, mut file: Arc<CodeFile>) -> Result<(Arc<CodeFile>, Vec<String>), Mistake> {
+    let mut dropped = Vec::new();
+    while let Some((node, key)) = first_unsafe(module, &file.root) {
+        dropped.push(key.to_owned());
+        file = Arc::new(file.without(node)?);
+    }
+    while let Some(pin) = first_pin(&file.root) {
+        file = Arc::new(file.with_value(pin, &ANY_VERSION.into())?);
+    }
+    Ok((file, dropped))
+}
+
+fn first_pin(root: &Node) -> Option<&Node> {
+    version_pins(root).map(|(_, pin)| pin).find(|pin| pin.text() != Some(ANY_VERSION))
+}
+
+fn first_unsafe<'a>(module: &Module, root: &'a Node) -> Option<(&'a Node, &'a str)> {
+    let state_stores = root.under("terraform").filter(|setting| STATE_STORES.contains(&setting.key.as_str()));
+    let aws_providers = root
+        .under("provider")
+        .filter(|block| module.provider_source(&block.key).is_ok_and(|source| source.talks_to_aws()));
+    let arguments = aws_providers.flat_map(Node::members).flat_map(|member| match member.members().count() {
+        1 if member.key == "dynamic" => member.members().map(|generated| (member, generated.key.as_str())).collect(),
+        _ if member.key == "dynamic" => member.members().map(|generated| (generated, generated.key.as_str())).collect(),
+        _ => vec![(member, member.key.as_str())],
+    });
+    let unsafe_arguments = arguments.filter(|(_, key)| UNSAFE_PROVIDER_ARGUMENTS.contains(key));
+    state_stores.map(|store| (store, store.key.as_str())).chain(unsafe_arguments).next()
+}

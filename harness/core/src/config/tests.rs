@@ -1,0 +1,139 @@
+use std::fs;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::*;
+use crate::source::Source;
+
+fn load(files: &[(&str, &str)]) -> (TempDir, Config) {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join("root").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let config = Config::load(&folder.path().join("root")).unwrap();
+    (folder, config)
+}
+
+fn path(text: &str) -> Located<AttributePath> {
+    Located { value: text.parse().unwrap(), at: Source::new("s.hcl", text).at(0..text.len()) }
+}
+
+/// A file of the working copy with its white space folded, or `None` if it was left out.
+fn copied(config: &Config, name: &str) -> Option<String> {
+    let folder = TempDir::new().unwrap();
+    let copy = config.working_copy().unwrap();
+    copy.write(folder.path(), &WorkingCopy::default()).unwrap();
+    let text = fs::read_to_string(folder.path().join(&copy.root).join(name)).ok()?;
+    Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+#[test]
+fn set_and_unset_reach_blocks_objects_and_lists() {
+    let text = "resource \"a_x\" \"y\" {\n  n = 1 + 1 # why\n  tag { v = 1 }\n  tag { v = 2 }\n  m = { k = [1, 2], gone = 3 }\n}\n";
+    let (_folder, mut config) = load(&[("main.tf", text)]);
+    config.set(&path("a_x.y.n"), &Value::Number(5.0)).unwrap();
+    config.set(&path("a_x.y.tag[1].w"), &"${x} \"q\"".into()).unwrap();
+    config.set(&path("a_x.y.m.k[1]"), &Value::Null).unwrap();
+    config.set(&path("a_x.y.m[\"a b\"]"), &true.into()).unwrap();
+    config.unset(&path("a_x.y.m.gone")).unwrap();
+    config.unset(&path("a_x.y.tag[0]")).unwrap();
+    assert_eq!(
+        copied(&config, "main.tf").unwrap(),
+        r#"resource "a_x" "y" { n = 5 # why tag { v = 2 w = "$${x} \"q\"" } m = { "a b": true, k = [1, null], } }"#
+    );
+}
+
+#[test]
+fn edits_work_in_json_syntax() {
+    let text = json!({"resource": {"a_x": {"y": {"tag": {"v": 1}, "last": 1}}, "a_z": {"only": {}}}}).to_string();
+    let (_folder, mut config) = load(&[("main.tf.json", &text)]);
+    config.set(&path("a_x.y.tag[0].v"), &"${x}".into()).unwrap();
+    config.unset(&path("a_x.y.last")).unwrap();
+    config.unset(&path("a_z.only")).unwrap();
+    let edited: serde_json::Value = copied(&config, "main.tf.json").unwrap().parse().unwrap();
+    assert_eq!(edited, json!({"resource": {"a_x": {"y": {"tag": {"v": "$${x}"}}}}}));
+}
+
+#[test]
+fn an_override_file_cannot_hide_an_edit() {
+    let block = "resource \"a_x\" \"y\" {\n  n = 1\n  m = 1\n}\n";
+    let (_folder, mut config) = load(&[("a_override.tf", block), ("main.tf", block)]);
+    config.set(&path("a_x.y.n"), &Value::Number(2.0)).unwrap();
+    config.unset(&path("a_x.y.m")).unwrap();
+    assert_eq!(copied(&config, "a_override.tf").unwrap(), "resource \"a_x\" \"y\" { n = 2 }");
+    assert_eq!(copied(&config, "main.tf").unwrap(), "resource \"a_x\" \"y\" { n = 1 }");
+}
+
+#[test]
+fn an_edit_that_matches_nothing_is_a_mistake() {
+    let (_folder, config) = load(&[("main.tf", "resource \"a_x\" \"web\" {\n  size = f(1)\n  tag {}\n  tag {}\n}\n")]);
+    for (text, expected) in [
+        ("a_x.wbe.size", "did you mean `a_x.web`?"),
+        ("a_x.web.tags[0].v", "did you mean `tag`?"),
+        ("a_x.web.tag[2].v", "the config has 2"),
+        ("a_x.web.tag.v", "pick one"),
+        ("a_x.web.size.inner", "set the whole of `size`"),
+        ("a_x.web[0].size", "drop the key"),
+        ("provider.a.region", "no `provider.a`"),
+    ] {
+        let mistake = config.clone().set(&path(text), &Value::Null).unwrap_err().to_string();
+        assert!(mistake.contains(expected), "{text}: {mistake}");
+    }
+    assert!(config.clone().unset(&path("a_x.web.sise")).unwrap_err().to_string().contains("`size`"));
+}
+
+#[test]
+fn the_copy_loses_state_stores_credentials_and_endpoints() {
+    let hcl = r#"
+        terraform {
+          backend "s3" { bucket = "b" }
+          required_providers {
+            amazon = { source = "hashicorp/aws", version = "1.0.0" }
+          }
+        }
+        provider "amazon" {
+          region  = "eu-west-1"
+          profile = "p"
+          dynamic "endpoints" {
+            for_each = [1]
+          }
+        }
+        provider "other" { token = "kept" }
+        module "m" { source = "../shared" }"#;
+    let json = json!({"terraform": [{"cloud": {}}], "provider": {"awscc": [{"endpoints": {}, "region": "r", "insecure": true}]}});
+    let (_folder, config) = load(&[
+        ("main.tf", hcl),
+        ("../shared/main.tf.json", &json.to_string()),
+        ("terraform.tfstate", "{}"),
+        (".terraform/terraform.tfstate", "{}"),
+        ("policy.json", "{}"),
+    ]);
+    assert_eq!(
+        copied(&config, "main.tf").unwrap(),
+        r#"terraform { required_providers { amazon = { source = "hashicorp/aws", version = ">= 0.0.0" } } } provider "amazon" { region = "eu-west-1" } provider "other" { token = "kept" } module "m" { source = "../shared" }"#
+    );
+    assert_eq!(
+        copied(&config, "../shared/main.tf.json").unwrap(),
+        r#"{"terraform":[{}],"provider":{"awscc":[{"region":"r"}]}}"#
+    );
+    assert_eq!(copied(&config, "policy.json").unwrap(), "{}");
+    assert_eq!(copied(&config, "terraform.tfstate"), None);
+    assert_eq!(copied(&config, ".terraform/terraform.tfstate"), None);
+    let providers: Vec<_> = config.requirements().unwrap().providers.iter().map(|(p, c)| format!("{p} {c}")).collect();
+    assert_eq!(providers, ["hashicorp/aws 1.0.0", "hashicorp/awscc ", "hashicorp/other "]);
+}
+
+#[test]
+fn addresses_are_followed_into_local_modules() {
+    let (_folder, config) =
+        load(&[("main.tf", "module \"m\" { source = \"./m\" }\n"), ("m/main.tf", "data \"a_x\" \"y\" {}\n")]);
+    for address in ["module.m", "module.m[\"k\"].data.a_x.y[0]"] {
+        config.find_address(&path(address)).unwrap();
+    }
+    for address in ["module.n", "module.m.a_x.y", "data.a_x.y"] {
+        config.find_address(&path(address)).unwrap_err();
+    }
+}

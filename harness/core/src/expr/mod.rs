@@ -1,0 +1,68 @@
+//! The expressions of a scenario: checked when the file is read, evaluated when its step runs.
+
+mod eval;
+mod functions;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use hcl_edit::expr::Expression;
+
+pub use self::shape::Shape;
+use crate::source::{Located, Location, Mistake, Source};
+use crate::value::{Fields, Value};
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    tree: Arc<Expression>,
+    /// Each name that is read, with as much of the path below it as the source spells out.
+    read_paths: Vec<Vec<String>>,
+    pub at: Location,
+}
+
+/// A result, with the values of the parts that explain it.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    pub result: Result<Value, Mistake>,
+    pub parts: Vec<Located<Value>>,
+}
+
+impl Trace {
+    /// `None` when a condition could not be evaluated.
+    pub fn truth(&self) -> Option<bool> {
+        self.result.as_ref().ok()?.as_bool().ok()
+    }
+}
+
+impl Expr {
+    /// Refuses unknown functions, and names or fields that `names` does not have.
+    pub fn new(tree: &Expression, source: &Arc<Source>, names: &Shape) -> Result<Self, Mistake> {
+        let read_paths = shape::check(tree, source, names)?;
+        Ok(Self { tree: Arc::new(tree.clone()), read_paths, at: source.locate(tree) })
+    }
+
+    /// Whether the value at `path`, a part of it or something that holds it is read.
+    pub fn reads(&self, path: &[&str]) -> bool {
+        self.read_paths.iter().any(|read| read.iter().zip(path).all(|(read, asked)| read == asked))
+    }
+
+    /// Whether the source spells out `steps.LABEL.name`, for any label.
+    pub fn reads_of_any_step(&self, name: &str) -> bool {
+        self.read_paths.iter().any(|read| matches!(&read[..], [root, _, field, ..] if root == "steps" && field == name))
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.read_paths.is_empty()
+    }
+
+    /// The value, which holds nothing unknown.
+    pub fn eval(&self, names: &Fields) -> Result<Value, Mistake> {
+        self.trace(names).result
+    }
+
+    pub fn trace(&self, names: &Fields) -> Trace {
+        eval::trace(&self.tree, &self.at.source, names)
+    }
+}

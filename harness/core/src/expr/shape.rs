@@ -1,0 +1,204 @@
+//! Finds misspelt names, fields and functions before anything runs.
+
+use std::sync::Arc;
+
+use hcl_edit::expr::{BinaryOp, Expression, ForExpr, FuncCall, ObjectKey, Traversal, TraversalOperator};
+use hcl_edit::template::{Directive, ForDirective};
+use hcl_edit::visit::{self, Visit};
+
+use super::functions;
+use crate::path::Segment;
+use crate::source::{Mistake, Source};
+
+/// As much of a value's structure as is known in advance.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Any,
+    /// A string that is one of these.
+    Choice(&'static [&'static str]),
+    Record(Arc<[(String, Shape)]>),
+    /// A list or map of like items.
+    Each(Arc<Shape>),
+}
+
+impl Shape {
+    pub fn record(fields: impl IntoIterator<Item = (impl Into<String>, Shape)>) -> Self {
+        Self::Record(fields.into_iter().map(|(name, shape)| (name.into(), shape)).collect())
+    }
+
+    /// The names of an expression that must be constant.
+    pub fn nothing() -> Self {
+        Self::Record(Arc::new([]))
+    }
+
+    pub fn each(self) -> Self {
+        Self::Each(Arc::new(self))
+    }
+
+    fn item(&self) -> Self {
+        match self {
+            Self::Each(item) => Self::clone(item),
+            _ => Self::Any,
+        }
+    }
+
+    fn field(&self, name: &str, owner: Option<&str>) -> Result<Self, Mistake> {
+        let Self::Record(fields) = self else { return Ok(self.item()) };
+        let found = fields.iter().find(|(field, _)| field == name);
+        found.map(|(_, shape)| shape.clone()).ok_or_else(|| {
+            let mistake = match owner {
+                Some("steps") => Mistake::new(format!("no earlier step has the label `{name}`")),
+                Some(owner) => Mistake::new(format!("`{owner}` has no `{name}`")),
+                None => Mistake::new(format!("`{name}` cannot be read here")).help("a string needs double quotes"),
+            };
+            mistake.suggest(name, fields.iter().map(|(field, _)| field))
+        })
+    }
+}
+
+/// Returns the paths that `tree` reads.
+pub(super) fn check(tree: &Expression, source: &Arc<Source>, names: &Shape) -> Result<Vec<Vec<String>>, Mistake> {
+    let mut checker = Checker { source, names, locals: Vec::new(), read_paths: Vec::new(), mistake: None };
+    checker.visit_expr(tree);
+    checker.mistake.map_or(Ok(checker.read_paths), Err)
+}
+
+struct Checker<'a> {
+    source: &'a Arc<Source>,
+    names: &'a Shape,
+    locals: Vec<(String, Shape)>,
+    read_paths: Vec<Vec<String>>,
+    mistake: Option<Mistake>,
+}
+
+impl Visit for Checker<'_> {
+    fn visit_expr(&mut self, node: &Expression) {
+        self.shape_of(node);
+    }
+
+    fn visit_object_key(&mut self, node: &ObjectKey) {
+        if let ObjectKey::Expression(key) = node {
+            self.shape_of(key);
+        }
+    }
+
+    fn visit_directive(&mut self, node: &Directive) {
+        match node {
+            Directive::For(ForDirective { for_expr: each, .. }) => {
+                let key = each.key_var.as_ref().map(|key| key.as_str());
+                self.in_loop(&each.collection_expr, key, &each.value_var, |this| this.visit_template(&each.template));
+            }
+            Directive::If(_) => visit::visit_directive(self, node),
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn shape_of(&mut self, node: &Expression) -> Shape {
+        let shape = match node {
+            Expression::Variable(name) => self.variable(name, &[]),
+            Expression::Traversal(traversal) => self.traversal(traversal),
+            Expression::Parenthesis(inner) => Ok(self.shape_of(inner.inner())),
+            Expression::ForExpr(each) => Ok(self.for_expr(each)),
+            Expression::FuncCall(call) => self.call(call),
+            Expression::BinaryOp(operation) => self.comparison(operation),
+            _ => {
+                visit::visit_expr(self, node);
+                Ok(Shape::Any)
+            }
+        };
+        shape.unwrap_or_else(|mistake| {
+            self.mistake.get_or_insert(mistake.at(&self.source.locate(node)));
+            Shape::Any
+        })
+    }
+
+    fn variable(&mut self, name: &str, below: &[hcl_edit::Decorated<TraversalOperator>]) -> Result<Shape, Mistake> {
+        if let Some((_, shape)) = self.locals.iter().rfind(|(local, _)| local == name) {
+            return Ok(shape.clone());
+        }
+        let spelt_out = below.iter().map_while(|operator| Some(Segment::literal(operator)?.name()?.to_owned()));
+        self.read_paths.push(std::iter::once(name.to_owned()).chain(spelt_out).collect());
+        self.names.field(name, None)
+    }
+
+    fn traversal(&mut self, traversal: &Traversal) -> Result<Shape, Mistake> {
+        let root = self.source.locate(&traversal.expr);
+        let mut shape = match &traversal.expr {
+            Expression::Variable(name) => self.variable(name, &traversal.operators).map_err(|m| m.at(&root))?,
+            other => self.shape_of(other),
+        };
+        let mut splatted = false;
+        for operator in &traversal.operators {
+            if let TraversalOperator::Index(index) = operator.value() {
+                self.shape_of(index);
+            }
+            splatted |= matches!(operator.value(), TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_));
+            shape = match Segment::literal(operator) {
+                Some(Segment::Name(name) | Segment::Key(name)) => {
+                    let at = self.source.locate(operator);
+                    let owner = self.source.text.get(root.span.start..at.span.start);
+                    shape.field(&name, owner.map(str::trim)).map_err(|mistake| mistake.at(&at))?
+                }
+                _ => shape.item(),
+            };
+        }
+        Ok(if splatted { Shape::Any } else { shape })
+    }
+
+    fn for_expr(&mut self, each: &ForExpr) -> Shape {
+        let key = each.intro.key_var.as_ref().map(|key| key.as_str());
+        let item = self.in_loop(&each.intro.collection_expr, key, &each.intro.value_var, |this| {
+            for part in each.key_expr.iter().chain(each.cond.iter().map(|cond| &cond.expr)) {
+                this.shape_of(part);
+            }
+            this.shape_of(&each.value_expr)
+        });
+        if each.grouping { item.each().each() } else { item.each() }
+    }
+
+    fn in_loop<T>(
+        &mut self,
+        over: &Expression,
+        key: Option<&str>,
+        value: &str,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let item = self.shape_of(over).item();
+        let outer = self.locals.len();
+        self.locals.extend(key.map(|key| (key.to_owned(), Shape::Any)));
+        self.locals.push((value.to_owned(), item));
+        let result = body(self);
+        self.locals.truncate(outer);
+        result
+    }
+
+    fn call(&mut self, call: &FuncCall) -> Result<Shape, Mistake> {
+        if call.name.is_namespaced() {
+            return Err(
+                Mistake::new("provider functions cannot be called in a scenario").help("call it in an `output`")
+            );
+        }
+        let count = (!call.args.expand_final()).then(|| call.args.len());
+        functions::find(&call.name.name, count)?;
+        call.args.iter().for_each(|argument| self.visit_expr(argument));
+        Ok(Shape::Any)
+    }
+
+    /// A comparison with an action that does not exist would be false on every release.
+    fn comparison(&mut self, operation: &BinaryOp) -> Result<Shape, Mistake> {
+        let (left, right) = (&operation.lhs_expr, &operation.rhs_expr);
+        for (shape, other) in [(self.shape_of(left), right), (self.shape_of(right), left)] {
+            if let (Shape::Choice(choices), Some(text)) = (shape, other.as_str())
+                && !choices.contains(&text)
+            {
+                return Err(self
+                    .source
+                    .locate(other)
+                    .mistake(format!("the value is never \"{text}\""))
+                    .suggest(text, choices));
+            }
+        }
+        Ok(Shape::Any)
+    }
+}

@@ -1,0 +1,15 @@
+//! The parts of tfrepro that need no async runtime: scenarios and their checks, plans, configs
+//! and verdicts. Internal to the `tfrepro` crate, with no stability promise.
+
+pub mod config;
+pub mod expr;
+pub mod outcome;
+pub mod path;
+pub mod plan;
+pub mod process_group;
+pub mod provider;
+pub mod scenario;
+pub mod source;
+pub mod value;
+pub mod verdict;
+pub mod version;

@@ -1,0 +1,98 @@
+//! The top of a scenario file: everything but its steps.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hcl_edit::structure::{Block, Body};
+
+use super::arguments::{Arguments, Grammar, flag, label, parsed, text};
+use super::{Dependency, Scenario, Subject, steps};
+use crate::expr::Shape;
+use crate::provider::ProviderSource;
+use crate::source::{Located, Mistake, Source};
+use crate::version::{Release, parse_version};
+
+pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Scenario, Mistake> {
+    let top = Arguments { source, body, owner: source.at(0..0) };
+    let grammar = Grammar {
+        arguments: &["title", "issue", "config", "vars", "terraform", "nightly"],
+        blocks: &[&["provider", "dependency"], steps::KEYWORDS].concat(),
+        unsupported: &["setup", "env", "attempts", "import", "quirk", "wait"],
+    };
+    top.refuse_others(&grammar, "at the top of a scenario")?;
+
+    let subject = subject(&top)?;
+    let mut dependencies: Vec<Dependency> = Vec::new();
+    for block in body.get_blocks("dependency") {
+        let next = dependency(source, block)?;
+        if dependencies
+            .iter()
+            .map(|earlier| &earlier.source.value)
+            .chain([&subject.source])
+            .any(|s| *s == next.source.value)
+        {
+            return Err(next
+                .source
+                .at
+                .mistake(format!("{} is named twice", next.source.value))
+                .help("remove this block"));
+        }
+        dependencies.push(next);
+    }
+    let folder = source.path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    let config = top.constant("config", |value| Ok(folder.join(text(value)?)))?;
+    Ok(Scenario {
+        source: Arc::clone(source),
+        title: top
+            .value("title", text)?
+            .unwrap_or_else(|| source.path.file_stem().unwrap_or_default().display().to_string()),
+        issue: top.value("issue", text)?,
+        config: config.unwrap_or_else(|| Located { value: folder.to_owned(), at: top.owner.clone() }),
+        subject,
+        dependencies,
+        terraform: top.value("terraform", parsed)?.unwrap_or_default(),
+        vars: top.assignments("vars", &Shape::nothing(), text)?,
+        nightly: top.value("nightly", flag)?.unwrap_or(false),
+        steps: Vec::new(),
+    })
+}
+
+fn subject(top: &Arguments<'_>) -> Result<Subject, Mistake> {
+    let mut blocks = top.body.get_blocks("provider");
+    let block = blocks.next().ok_or_else(|| {
+        top.owner.mistake("the scenario names no provider to test").help("add a block such as `provider \"aws\" {}`")
+    })?;
+    if let Some(second) = blocks.next() {
+        let mistake = top.source.locate(&second.ident).mistake("a scenario tests one provider");
+        return Err(mistake.help("pin the others with `dependency` blocks"));
+    }
+    let grammar = Grammar { arguments: &["source", "affected", "versions"], blocks: &[], unsupported: &["skip"] };
+    let arguments = Arguments::of_block(top.source, block, &grammar)?;
+    let (name, source) = name_and_source(&arguments, block)?;
+    let mut versions = arguments.list("versions", parsed)?;
+    if versions.is_empty() {
+        versions.push(Located { value: Release::Latest, at: name.at.clone() });
+    }
+    let affected = arguments.list("affected", parsed)?.into_iter().map(|range| range.value).collect();
+    Ok(Subject { name, source, affected, versions })
+}
+
+fn dependency(source: &Arc<Source>, block: &Block) -> Result<Dependency, Mistake> {
+    let grammar = Grammar { arguments: &["source", "version"], blocks: &[], unsupported: &[] };
+    let arguments = Arguments::of_block(source, block, &grammar)?;
+    let (name, source) = name_and_source(&arguments, block)?;
+    let version = arguments.required("version", |value| parse_version(&text(value)?))?.value;
+    Ok(Dependency { source: Located { value: source, at: name.at }, version })
+}
+
+fn name_and_source(arguments: &Arguments<'_>, block: &Block) -> Result<(Located<String>, ProviderSource), Mistake> {
+    let name = label(arguments.source, block)?.ok_or_else(|| {
+        let keyword = arguments.owner.text();
+        arguments.owner.mistake(format!("`{keyword}` needs a name")).help(format!("write `{keyword} \"NAME\" {{`"))
+    })?;
+    let source = match arguments.value("source", parsed)? {
+        Some(source) => source,
+        None => name.value.parse().map_err(|mistake: Mistake| mistake.at(&name.at))?,
+    };
+    Ok((name, source))
+}

@@ -1,0 +1,194 @@
+//! A scenario file as typed steps.
+
+mod arguments;
+mod check;
+mod header;
+mod names;
+mod rehearse;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use self::check::{Check, CheckReport};
+use crate::expr::Expr;
+use crate::path::AttributePath;
+use crate::provider::ProviderSource;
+use crate::source::{Located, Location, Mistake, Source};
+use crate::version::{Constraint, Release, Version};
+
+const SIZE_LIMIT: u64 = 1_000_000;
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+
+#[derive(Debug)]
+pub struct Scenario {
+    pub source: Arc<Source>,
+    pub title: String,
+    pub issue: Option<String>,
+    pub config: Located<PathBuf>,
+    pub subject: Subject,
+    pub dependencies: Vec<Dependency>,
+    pub terraform: Constraint,
+    pub vars: Vec<Assignment<String>>,
+    pub nightly: bool,
+    pub steps: Vec<Step>,
+}
+
+/// The provider under test.
+#[derive(Debug)]
+pub struct Subject {
+    pub name: Located<String>,
+    pub source: ProviderSource,
+    /// Empty while unknown; otherwise a release is affected when any of these allows it.
+    pub affected: Vec<Constraint>,
+    pub versions: Vec<Located<Release>>,
+}
+
+#[derive(Debug)]
+pub struct Dependency {
+    pub source: Located<ProviderSource>,
+    pub version: Version,
+}
+
+#[derive(Debug)]
+pub struct Assignment<Key> {
+    pub key: Located<Key>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    /// The keyword that opens the step's block.
+    pub keyword: Location,
+    pub label: Option<String>,
+    pub action: Action,
+    pub fails: bool,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Terraform(TerraformStep),
+    Mutate(Mutation),
+    Call(CallStep),
+    Fault(Arc<FaultStep>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Plan,
+    Apply,
+    Refresh,
+    Destroy,
+}
+
+#[derive(Debug)]
+pub struct TerraformStep {
+    pub command: Command,
+    pub refresh: bool,
+    pub target: Vec<Located<AttributePath>>,
+    pub replace: Vec<Located<AttributePath>>,
+    pub timeout: Duration,
+}
+
+#[derive(Debug)]
+pub struct Mutation {
+    pub vars: Vec<Assignment<String>>,
+    pub set: Vec<Assignment<AttributePath>>,
+    pub unset: Vec<Located<AttributePath>>,
+}
+
+/// An AWS operation as the scenario spells it.
+#[derive(Debug)]
+pub struct OperationName {
+    pub service: Located<String>,
+    pub operation: Located<String>,
+}
+
+#[derive(Debug)]
+pub struct CallStep {
+    pub name: OperationName,
+    pub input: Option<Expr>,
+    pub region: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct FaultStep {
+    pub name: OperationName,
+    pub when: Option<Expr>,
+    pub error: String,
+    pub message: Option<String>,
+    pub status: Option<u16>,
+    pub times: Option<usize>,
+    pub optional: bool,
+}
+
+impl Scenario {
+    pub fn read(path: &Path) -> Result<Self, Vec<Mistake>> {
+        if path.metadata().is_ok_and(|file| file.len() > SIZE_LIMIT) {
+            let message = format!("{} is larger than the limit of 1 MB for a scenario", path.display());
+            return Err(vec![Mistake::new(message).help("move large values into the config's folder")]);
+        }
+        Self::parse(&Source::read(path).map_err(|mistake| vec![mistake])?)
+    }
+
+    /// Reports the first mistake of the top of the file, and of each step.
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Vec<Mistake>> {
+        let body = source.parse_hcl().map_err(|mistake| vec![mistake])?;
+        match (header::parse(source, &body), steps::parse(source, &body)) {
+            (Ok(header), Ok(steps)) => Ok(Self { steps, ..header }),
+            (header, steps) => Err(header.err().into_iter().chain(steps.err().into_iter().flatten()).collect()),
+        }
+    }
+
+    /// Whether a check of `step`, or a later step through its label, reads `name` of it.
+    pub fn needs(&self, step: &Step, name: &str) -> bool {
+        let by_label = |label: &String| {
+            self.steps.iter().flat_map(Step::expressions).any(|expr| expr.reads(&["steps", label, name]))
+        };
+        step.checks.iter().any(|check| check.reads(&[name])) || step.label.iter().any(by_label)
+    }
+}
+
+impl Step {
+    /// How reports refer to the step: `apply "edit"`.
+    pub fn name(&self) -> String {
+        match &self.label {
+            Some(label) => format!("{} {label:?}", self.keyword.text()),
+            None => self.keyword.text().to_owned(),
+        }
+    }
+
+    /// The expressions that are evaluated before the step runs.
+    pub fn arguments(&self) -> Vec<&Expr> {
+        match &self.action {
+            Action::Terraform(_) => Vec::new(),
+            Action::Mutate(Mutation { vars, set, .. }) => {
+                vars.iter().map(|var| &var.value).chain(set.iter().map(|edit| &edit.value)).collect()
+            }
+            Action::Call(call) => call.input.iter().chain(&call.region).collect(),
+            Action::Fault(fault) => fault.when.iter().collect(),
+        }
+    }
+
+    fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.arguments().into_iter().chain(self.checks.iter().flat_map(Check::expressions))
+    }
+
+    pub fn operation(&self) -> Option<&OperationName> {
+        match &self.action {
+            Action::Call(call) => Some(&call.name),
+            Action::Fault(fault) => Some(&fault.name),
+            _ => None,
+        }
+    }
+}
+
+impl TerraformStep {
+    pub fn new(command: Command) -> Self {
+        Self { command, refresh: true, target: Vec::new(), replace: Vec::new(), timeout: DEFAULT_TIMEOUT }
+    }
+}

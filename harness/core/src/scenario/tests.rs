@@ -1,0 +1,67 @@
+use super::*;
+
+const PROVIDER: &str = "provider \"aws\" {}\n";
+const PLAN: &str = "plan {\n  expect { that = plan.empty }\n}\n";
+
+fn parse(text: &str) -> Result<Scenario, Vec<Mistake>> {
+    Scenario::parse(&Source::new("s.hcl", text))
+}
+
+#[track_caller]
+fn assert_refused(text: &str, expected: &str) {
+    let mistakes = parse(text).err().unwrap_or_else(|| panic!("accepted:\n{text}"));
+    let report = mistakes[0].to_string();
+    assert!(report.contains(expected), "{text}\ngave: {report}");
+}
+
+#[test]
+fn mistakes_name_their_line_and_remedy() {
+    for (first_line, expected) in [
+        ("aply {}", "s.hcl:1: there is no `aply` at the top of a scenario; did you mean `apply`?"),
+        ("apply { timeout = 30 }", "s.hcl:1: 30 is not a duration"),
+        ("apply { targets = [\"a.b\"] }", "did you mean `target`?"),
+        ("apply { target = [] }", "`target` is empty"),
+        ("destroy { replace = [\"a.b\"] }", "there is no `replace` in `destroy`"),
+        ("apply { expect = true }", "`expect` is a block"),
+        ("mutate {}", "changes nothing"),
+        ("mutate { set = { a.b.c = 1 } }", "write \"a.b.c\""),
+        ("mutate { vars = { a = plan.empty } }", "`plan` cannot be read here"),
+        ("call { service = \"s3\" }", "`call` needs `operation`"),
+        ("terraform = \"^1.5\"", "is not a version constraint"),
+        ("dependency \"aws\" { version = \"1.0.0\" }", "named twice"),
+        ("title = “x”", "straight double quotes"),
+        ("apply {\nexpect { that = ok }\n}", "s.hcl:2: an `expect` that reads `ok` needs a `symptom`"),
+        ("apply {\nexpect { that = \"plan.empty\" }\n}", "is not true or false"),
+        ("apply {\nexpect { that = result.X }\n}", "`result` cannot be read here"),
+        ("apply \"a\" {\nexpect { that = steps.a.plan.empty }\n}", "no earlier step has the label `a`"),
+        ("apply \"a\" {}\napply \"a\" {}", "s.hcl:2: an earlier step has this label"),
+    ] {
+        assert_refused(&format!("{first_line}\n{PROVIDER}{PLAN}"), expected);
+    }
+    assert_refused(PLAN, "names no provider");
+    assert_refused(&format!("{PROVIDER}plan {{\n  require {{ that = ok }}\n}}\n"), "has no `expect`");
+}
+
+#[test]
+fn what_cannot_run_yet_is_refused_by_name() {
+    for line in [
+        "setup = \"x\"",
+        "env = {}",
+        "attempts = 2",
+        "import {}",
+        "wait {}",
+        "mutate { overlay = \"x\" }",
+        "fault { reply = {} }",
+    ] {
+        assert_refused(&format!("{line}\n{PROVIDER}{PLAN}"), "is not supported");
+    }
+}
+
+#[test]
+fn a_step_loads_only_what_some_check_reads() {
+    let checks = "plan {\n  expect { that = steps.first.state == output }\n}\n";
+    let scenario = parse(&format!("{PROVIDER}apply \"first\" {{}}\n{checks}")).unwrap();
+    let needs = |index: usize| ["plan", "state", "output"].map(|name| scenario.needs(&scenario.steps[index], name));
+    assert_eq!(needs(0), [false, true, false]);
+    assert_eq!(needs(1), [false, false, true]);
+}

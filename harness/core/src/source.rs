@@ -1,0 +1,148 @@
+//! Files that users wrote, places in them, and the mistakes found there.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hcl_edit::structure::Body;
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into() })
+    }
+
+    /// Reads a file as text, without its byte-order mark and with LF line ends.
+    pub fn read(path: &Path) -> Result<Arc<Self>, Mistake> {
+        let bytes =
+            std::fs::read(path).map_err(|error| Mistake::new(format!("cannot read {}: {error}", path.display())))?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Self::new(path, text.replace("\r\n", "\n"));
+        if malformed {
+            let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(source.at(offset..offset).mistake("this is not UTF-8 text").help("save the file as UTF-8"));
+        }
+        Ok(source)
+    }
+
+    pub fn at(self: &Arc<Self>, span: Range<usize>) -> Location {
+        Location { source: Arc::clone(self), span }
+    }
+
+    pub fn locate(self: &Arc<Self>, node: &impl hcl_edit::Span) -> Location {
+        self.at(node.span().unwrap_or_default())
+    }
+
+    pub fn parse_hcl(self: &Arc<Self>) -> Result<Body, Mistake> {
+        hcl_edit::parser::parse_body(&self.text).map_err(|error| {
+            let offset = self.text.floor_char_boundary(error.location().offset());
+            let mistake = self.at(offset..offset).mistake(error.message());
+            match self.text[offset..].trim_start_matches([' ', '\t']).chars().next() {
+                Some('“' | '”' | '‘' | '’' | '\'') => {
+                    mistake.help("write strings in straight double quotes: \"…\"")
+                }
+                Some('\u{a0}') => mistake.help("replace the no-break space here with a plain one"),
+                _ => mistake,
+            }
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub source: Arc<Source>,
+    pub span: Range<usize>,
+}
+
+impl Location {
+    pub fn line(&self) -> usize {
+        self.source.text[..self.span.start].matches('\n').count() + 1
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.clone()]
+    }
+
+    pub fn mistake(&self, message: impl Into<String>) -> Mistake {
+        Mistake::new(message).at(self)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.path.display(), self.line())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Located<T> {
+    pub value: T,
+    pub at: Location,
+}
+
+/// Something the user must correct, as opposed to a run that broke.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    pub message: String,
+    pub help: Option<String>,
+    pub at: Option<Location>,
+}
+
+impl Mistake {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None, at: None }
+    }
+
+    /// Points at `location`, unless the mistake already has a more exact place.
+    pub fn at(mut self, location: &Location) -> Self {
+        self.at.get_or_insert_with(|| location.clone());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Offers the choice nearest to what was typed or, when there are few, all of them.
+    pub fn suggest(mut self, typed: &str, choices: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.help = suggestion(typed, choices).or(self.help);
+        self
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(at) = &self.at {
+            write!(f, "{at}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Mistake {}
+
+pub fn suggestion(typed: &str, choices: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    const FEW: usize = 16;
+    let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.as_ref().to_owned()).collect();
+    choices.sort();
+    choices.dedup();
+    let typed = typed.to_lowercase();
+    let nearest = choices
+        .iter()
+        .map(|choice| (strsim::osa_distance(&typed, &choice.to_lowercase()), choice))
+        .min()
+        .filter(|(distance, _)| *distance <= (typed.chars().count() / 3).max(1));
+    match nearest {
+        Some((_, choice)) => Some(format!("did you mean `{choice}`?")),
+        None if (1..=FEW).contains(&choices.len()) => Some(format!("the choices are `{}`", choices.join("`, `"))),
+        None => None,
+    }
+}

@@ -1,0 +1,197 @@
+//! The values that checks compute with.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+pub type Fields = BTreeMap<String, Value>;
+
+/// JSON's values, plus one that cannot be read. Clones are cheap.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(Arc<str>),
+    List(Arc<[Value]>),
+    Object(Arc<Fields>),
+    /// Holds the reason, worded to follow "it": "is known only after apply".
+    Unknown(Arc<str>),
+}
+
+impl Value {
+    pub fn unknown(reason: impl AsRef<str>) -> Self {
+        Self::Unknown(reason.as_ref().into())
+    }
+
+    pub fn list(items: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+
+    pub fn object(fields: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Self {
+        Self::Object(Arc::new(fields.into_iter().map(|(key, value)| (key.into(), value)).collect()))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        match self {
+            Self::Object(fields) => fields.get(key),
+            _ => None,
+        }
+    }
+
+    /// The reason of the first unknown value in this one, at any depth.
+    pub fn first_unknown(&self) -> Option<&str> {
+        match self {
+            Self::Unknown(reason) => Some(reason),
+            Self::List(items) => items.iter().find_map(Self::first_unknown),
+            Self::Object(fields) => fields.values().find_map(Self::first_unknown),
+            _ => None,
+        }
+    }
+
+    /// Unknown values become null, so rule them out first where that would mislead.
+    pub fn to_json(&self) -> Json {
+        const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        match self {
+            Self::Null | Self::Unknown(_) => Json::Null,
+            Self::Bool(value) => Json::from(*value),
+            Self::Number(number) if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT => {
+                Json::from(*number as i64)
+            }
+            Self::Number(number) => Json::from(*number),
+            Self::String(text) => Json::from(&**text),
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), value.to_json())).collect(),
+        }
+    }
+
+    pub fn as_bool(&self) -> Result<bool, String> {
+        match self {
+            Self::Bool(value) => Ok(*value),
+            Self::String(text) => text.parse().map_err(|_| self.is_not("true or false")),
+            _ => Err(self.is_not("true or false")),
+        }
+    }
+
+    pub fn as_number(&self) -> Result<f64, String> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::String(text) => text.parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        }
+        .ok_or_else(|| self.is_not("a number"))
+    }
+
+    pub fn as_index(&self) -> Result<usize, String> {
+        let number = self.as_number()?;
+        if number < 0.0 || number.fract() != 0.0 {
+            return Err(self.is_not("a whole number of 0 or more"));
+        }
+        Ok(number as usize)
+    }
+
+    /// Numbers and booleans convert, as they do in Terraform.
+    pub fn as_text(&self) -> Result<Arc<str>, String> {
+        match self {
+            Self::String(text) => Ok(Arc::clone(text)),
+            Self::Number(_) | Self::Bool(_) => Ok(self.to_string().into()),
+            _ => Err(self.is_not("a string")),
+        }
+    }
+
+    pub fn as_list(&self) -> Result<&[Value], String> {
+        match self {
+            Self::List(items) => Ok(items),
+            _ => Err(self.is_not("a list")),
+        }
+    }
+
+    pub fn as_object(&self) -> Result<&Fields, String> {
+        match self {
+            Self::Object(fields) => Ok(fields),
+            _ => Err(self.is_not("an object")),
+        }
+    }
+
+    pub fn is_not(&self, wanted: &str) -> String {
+        format!("{} is not {wanted}", self.abridged(60))
+    }
+
+    pub fn abridged(&self, width: usize) -> String {
+        let mut text = self.to_string();
+        if let Some((cut, _)) = text.char_indices().nth(width) {
+            text.replace_range(cut.., "…");
+        }
+        text
+    }
+}
+
+/// One line, close to HCL.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("null"),
+            Self::Unknown(_) => f.write_str("(unknown)"),
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::String(text) => write!(f, "{}", Json::from(&**text)),
+            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Object(fields) if fields.is_empty() => f.write_str("{}"),
+            Self::Object(fields) => {
+                let fields: Vec<_> = fields.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+                write!(f, "{{ {} }}", fields.join(", "))
+            }
+        }
+    }
+}
+
+impl From<&Json> for Value {
+    fn from(json: &Json) -> Self {
+        match json {
+            Json::Null => Self::Null,
+            Json::Bool(value) => Self::Bool(*value),
+            Json::Number(number) => number.as_f64().map_or(Self::Null, Self::Number),
+            Json::String(text) => text.as_str().into(),
+            Json::Array(items) => Self::list(items),
+            Json::Object(fields) => Self::object(fields.iter().map(|(key, value)| (key, value.into()))),
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(number: usize) -> Self {
+        Self::Number(number as f64)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<&String> for Value {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}

@@ -1,0 +1,173 @@
+//! Release numbers, and constraints on them in Terraform's syntax.
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use semver::Version;
+
+use crate::source::Mistake;
+
+/// Parses one whole release number, with or without a leading `v`.
+pub fn parse_version(text: &str) -> Result<Version, Mistake> {
+    without_v(text).parse().map_err(|_| {
+        Mistake::new(format!("`{text}` is not a release number")).help("write all three parts, as in 5.24.0")
+    })
+}
+
+fn without_v(text: &str) -> &str {
+    let text = text.trim();
+    text.strip_prefix(['v', 'V']).unwrap_or(text)
+}
+
+/// A release as the user names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Release {
+    Exact(Version),
+    Latest,
+}
+
+impl FromStr for Release {
+    type Err = Mistake;
+
+    fn from_str(text: &str) -> Result<Self, Mistake> {
+        match text.trim() {
+            "latest" => Ok(Self::Latest),
+            _ => parse_version(text).map(Self::Exact),
+        }
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(version) => version.fmt(f),
+            Self::Latest => f.write_str("latest"),
+        }
+    }
+}
+
+/// Comma-separated bounds that must all hold. The default allows every release.
+#[derive(Clone, Debug, Default)]
+pub struct Constraint {
+    bounds: Vec<(Operator, Version)>,
+    written: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Operator {
+    Equal,
+    Other,
+    Above,
+    AtLeast,
+    Below,
+    AtMost,
+}
+
+impl Operator {
+    fn holds(self, version: &Version, bound: &Version) -> bool {
+        let order = version.cmp_precedence(bound);
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Other => order.is_ne(),
+            Self::Above => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+            Self::Below => order.is_lt(),
+            Self::AtMost => order.is_le(),
+        }
+    }
+}
+
+impl Constraint {
+    pub fn allows(&self, version: &Version) -> bool {
+        self.bounds.iter().all(|(operator, bound)| operator.holds(version, bound))
+    }
+
+    /// Whether `version` is older than every release that this allows.
+    pub fn starts_after(&self, version: &Version) -> bool {
+        self.bounds.iter().any(|(operator, bound)| match operator {
+            Operator::Equal | Operator::AtLeast => version < bound,
+            Operator::Above => version <= bound,
+            Operator::Other | Operator::Below | Operator::AtMost => false,
+        })
+    }
+
+    pub fn and(mut self, other: &Self) -> Self {
+        self.bounds.extend_from_slice(&other.bounds);
+        self.written.extend_from_slice(&other.written);
+        self
+    }
+
+    fn push(&mut self, clause: &str) -> Option<()> {
+        let (symbol, number) = clause.split_at(clause.find(|c| !"=!<>~".contains(c))?);
+        let number = without_v(number);
+        let parts = number.split('.').count().min(3);
+        let version: Version = format!("{number}{}", ".0".repeat(3 - parts)).parse().ok()?;
+        let operator = match symbol {
+            "" | "=" => Operator::Equal,
+            "!=" => Operator::Other,
+            ">" => Operator::Above,
+            ">=" => Operator::AtLeast,
+            "<" => Operator::Below,
+            "<=" => Operator::AtMost,
+            "~>" => {
+                let minor = if parts == 3 { version.minor } else { u64::MAX };
+                self.bounds.push((Operator::AtMost, Version::new(version.major, minor, u64::MAX)));
+                Operator::AtLeast
+            }
+            _ => return None,
+        };
+        self.bounds.push((operator, version));
+        self.written.push(clause.to_owned());
+        Some(())
+    }
+}
+
+impl FromStr for Constraint {
+    type Err = Mistake;
+
+    fn from_str(text: &str) -> Result<Self, Mistake> {
+        let mut constraint = Self::default();
+        for clause in text.split(',') {
+            constraint.push(clause.trim()).ok_or_else(|| {
+                Mistake::new(format!("`{text}` is not a version constraint"))
+                    .help("use =, !=, >, >=, <, <= or ~> and join bounds with commas, as in \">= 5.0.0, < 5.25.0\"")
+            })?;
+        }
+        Ok(constraint)
+    }
+}
+
+impl fmt::Display for Constraint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constraints_follow_terraform() {
+        for (constraint, inside, outside) in [
+            ("< 5.25.0", "5.24.9", "5.25.0"),
+            (">= 3, <= 3.4", "3.4.0", "3.4.1"),
+            ("~> 5.24", "5.100.0", "6.0.0"),
+            ("~> 5.24.1", "5.24.7", "5.25.0"),
+            ("~>5", "5.9.0", "4.67.0"),
+            ("v5.24.0", "5.24.0", "5.24.1"),
+            ("> 1.0.0, != 1.2.0", "1.10.0", "1.2.0"),
+        ] {
+            let parsed: Constraint = constraint.parse().unwrap();
+            assert!(parsed.allows(&inside.parse().unwrap()), "{inside} in {constraint}");
+            assert!(!parsed.allows(&outside.parse().unwrap()), "{outside} in {constraint}");
+        }
+    }
+
+    #[test]
+    fn other_syntaxes_are_refused() {
+        for text in ["", "^5.0", ">= 1 < 2", "5.x", "=> 5.0.0", "<", "1.0.0,"] {
+            assert!(text.parse::<Constraint>().is_err(), "{text}");
+        }
+    }
+}

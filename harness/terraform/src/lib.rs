@@ -1,0 +1,10 @@
+//! Drives the Terraform CLI in a private copy of a config. Internal to the `tfrepro` crate, with
+//! no stability promise.
+
+mod messages;
+mod process;
+mod step;
+mod workspace;
+
+pub use self::process::version_of;
+pub use self::workspace::{Provider, Workspace};

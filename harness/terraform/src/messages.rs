@@ -1,0 +1,133 @@
+//! Reads Terraform's `-json` stream, and tells a provider's failure from trouble on our side.
+
+use serde::Deserialize;
+use tfrepro_core::outcome::Outcome;
+
+use crate::process::{Ending, Finished};
+
+#[derive(Deserialize)]
+struct Message {
+    #[serde(rename = "@message")]
+    text: String,
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    diagnostic: Option<Diagnostic>,
+    change: Option<PlannedChange>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    severity: String,
+    summary: String,
+    #[serde(default)]
+    detail: String,
+    range: Option<Range>,
+}
+
+#[derive(Deserialize)]
+struct Range {
+    filename: String,
+    start: Position,
+}
+
+#[derive(Deserialize)]
+struct Position {
+    line: usize,
+}
+
+#[derive(Deserialize)]
+struct PlannedChange {
+    resource: Resource,
+    action: String,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    addr: String,
+}
+
+impl Diagnostic {
+    fn text(&self) -> String {
+        let detail = if self.detail.is_empty() { String::new() } else { format!(": {}", self.detail.trim_end()) };
+        let place = self.range.as_ref().map(|range| format!(" ({}:{})", range.filename, range.start.line));
+        format!("{}{detail}{}", self.summary.trim_end(), place.unwrap_or_default())
+    }
+}
+
+/// What Terraform says when a provider's process is gone, for whatever reason.
+const PROVIDER_LOST: &[&str] = &[
+    "Plugin did not respond",
+    "Plugin error",
+    "The plugin.(*GRPCProvider)",
+    "The plugin6.(*GRPCProvider)",
+    "rpc error: code = Unavailable",
+    "plugin exited",
+    "plugin process exited",
+];
+const PROVIDER_NOT_STARTED: &[&str] =
+    &["Failed to load plugin schemas", "failed to instantiate provider", "Incompatible API version"];
+const OUT_OF_RESOURCES: &[&str] = &[
+    "no space left on device",
+    "disk quota exceeded",
+    "read-only file system",
+    "too many open files",
+    "cannot allocate memory",
+    "fatal error: out of memory",
+    "fatal error: runtime: out of memory",
+];
+
+/// Adds one command's messages to the outcome of its step.
+pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
+    let mut errors = Vec::new();
+    let mut interrupted = false;
+    for line in String::from_utf8_lossy(&finished.stdout).lines() {
+        let Ok(message) = serde_json::from_str::<Message>(line) else {
+            errors.push(line.to_owned());
+            continue;
+        };
+        match (message.diagnostic, message.change) {
+            (Some(diagnostic), _) if diagnostic.severity == "error" => errors.push(diagnostic.text()),
+            (Some(warning), _) if !outcome.warnings.contains(&warning.text()) => outcome.warnings.push(warning.text()),
+            (None, Some(change)) if message.kind.as_deref() == Some("planned_change") => {
+                let action = if change.action == "remove" { "forget".to_owned() } else { change.action };
+                outcome.actions.entry(change.resource.addr).or_insert(action);
+            }
+            _ => interrupted |= message.text.trim_start().starts_with("Interrupt received"),
+        }
+    }
+    outcome.ok = finished.ending == Ending::Succeeded;
+    outcome.timed_out = finished.ending == Ending::TimedOut;
+    if outcome.ok {
+        return;
+    }
+    errors.extend((!finished.stderr.trim().is_empty()).then(|| finished.stderr.trim().to_owned()));
+    outcome.error = errors.join("\n");
+    outcome.troubles.extend(match finished.ending {
+        Ending::Killed(signal) => Some(format!("Terraform was killed by signal {signal}")),
+        Ending::Failed if interrupted => Some("Terraform was interrupted from outside".to_owned()),
+        Ending::Failed => trouble_in(&outcome.error),
+        Ending::Cancelled => Some("the run was interrupted".to_owned()),
+        Ending::Succeeded | Ending::TimedOut => None,
+    });
+}
+
+fn trouble_in(error: &str) -> Option<String> {
+    let lower = error.to_lowercase();
+    let mentions =
+        |phrases: &[&'static str]| phrases.iter().copied().find(|phrase| lower.contains(&phrase.to_lowercase()));
+    let panicked = error.lines().any(|line| line.starts_with("panic:") || line.starts_with("fatal error:"));
+    if let Some(shortage) = mentions(OUT_OF_RESOURCES) {
+        Some(format!("this machine ran short: {shortage}"))
+    } else if error.trim().is_empty() {
+        Some("Terraform failed without a message".to_owned())
+    } else if panicked {
+        None
+    } else if mentions(PROVIDER_NOT_STARTED).is_some() {
+        Some(format!(
+            "Terraform could not start a provider: {}",
+            error.split_whitespace().collect::<Vec<_>>().join(" ")
+        ))
+    } else {
+        mentions(PROVIDER_LOST).map(|_| "a provider's process ended without a panic, as when it is killed".to_owned())
+    }
+}

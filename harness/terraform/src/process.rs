@@ -1,0 +1,80 @@
+//! One Terraform process, and everything that it starts.
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rustix::process::{Pid, Signal, kill_process};
+use tfrepro_core::process_group::ProcessGroup;
+use tfrepro_core::version::Version;
+use tokio::io::AsyncReadExt;
+use tokio::process::Command;
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
+
+/// How long Terraform gets to save its state after SIGINT.
+const GRACE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Succeeded,
+    Failed,
+    TimedOut,
+    /// The user interrupted the harness.
+    Cancelled,
+    /// By a signal that we did not send.
+    Killed(i32),
+}
+
+pub struct Finished {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+pub async fn run(mut command: Command, deadline: Instant, cancel: &CancellationToken) -> Result<Finished> {
+    let group = ProcessGroup::new()?;
+    group.adopt(command.as_std_mut());
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child =
+        command.spawn().with_context(|| format!("cannot start {}", command.as_std().get_program().display()))?;
+    let (mut out, mut err) = child.stdout.take().zip(child.stderr.take()).context("Terraform has no pipes")?;
+    let supervise = async {
+        // Dropping the group ends any straggler that would keep the pipes open.
+        let _group = group;
+        let stopped = tokio::select! {
+            status = child.wait() => return status.map(|status| match status.signal() {
+                Some(signal) => Ending::Killed(signal),
+                None if status.success() => Ending::Succeeded,
+                None => Ending::Failed,
+            }),
+            () = sleep_until(deadline) => Ending::TimedOut,
+            () = cancel.cancelled() => Ending::Cancelled,
+        };
+        if let Some(pid) = child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
+            kill_process(pid, Signal::INT)?;
+            let _ = timeout(GRACE, child.wait()).await;
+        }
+        Ok(stopped)
+    };
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let (ending, ..) = tokio::try_join!(supervise, out.read_to_end(&mut stdout), err.read_to_end(&mut stderr))?;
+    Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
+}
+
+/// Asks a binary that the user supplied which release of Terraform it is.
+pub async fn version_of(binary: &Path) -> Result<Version> {
+    let mut command = Command::new(binary);
+    command
+        .args(["version", "-json"])
+        .env_clear()
+        .env("CHECKPOINT_DISABLE", "1")
+        .env("TF_CLI_CONFIG_FILE", "/dev/null");
+    let finished = run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new()).await?;
+    let answer: Option<serde_json::Value> = serde_json::from_slice(&finished.stdout).ok();
+    let version = answer.and_then(|answer| answer["terraform_version"].as_str()?.parse().ok());
+    version
+        .with_context(|| format!("{} does not answer `version -json` as Terraform 1.0 and later do", binary.display()))
+}

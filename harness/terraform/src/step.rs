@@ -1,0 +1,82 @@
+//! `plan`, `apply`, `refresh` and `destroy`, and reading back what they did.
+
+use std::ffi::OsStr;
+
+use anyhow::{Context, Result};
+use tfrepro_core::outcome::Outcome;
+use tfrepro_core::plan::{Plan, State};
+use tfrepro_core::scenario::{Command, TerraformStep};
+use tfrepro_core::source::Mistake;
+use tokio::time::Instant;
+
+use crate::{Workspace, messages, process};
+
+const SHOW: [&str; 3] = ["show", "-json", "-no-color"];
+
+impl Workspace {
+    /// Saves a plan and, unless the step only plans, applies it. Loading the plan in full costs a
+    /// further command, so that happens only on request.
+    pub async fn run(&self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        let started = Instant::now();
+        messages::absorb(
+            &mut outcome,
+            &process::run(self.plan_command(step), started + step.timeout, &self.cancel).await?,
+        );
+        if !outcome.ok {
+            return Ok(outcome);
+        }
+        let time_left = step.timeout.saturating_sub(started.elapsed());
+        if load_plan || !step.target.is_empty() || !step.replace.is_empty() {
+            let plan_file = self.plan_file();
+            let json = self.output(&[&SHOW.map(OsStr::new)[..], &[plan_file.as_os_str()]].concat()).await?;
+            let plan = Plan::parse(&json).context("cannot read Terraform's plan")?;
+            check_addresses(step, &plan)?;
+            outcome.plan = Some(plan);
+        }
+        if step.command != Command::Plan {
+            let mut apply = self.command();
+            apply.args(["apply", "-json", "-no-color", "-input=false"]).arg(self.plan_file());
+            messages::absorb(&mut outcome, &process::run(apply, Instant::now() + time_left, &self.cancel).await?);
+        }
+        Ok(outcome)
+    }
+
+    pub async fn state(&self) -> Result<State> {
+        State::parse(&self.output(&SHOW).await?).context("cannot read Terraform's state")
+    }
+
+    fn plan_command(&self, step: &TerraformStep) -> tokio::process::Command {
+        let mut command = self.command();
+        command.args(["plan", "-json", "-no-color", "-input=false", "-out"]).arg(self.plan_file());
+        command.args(match step.command {
+            Command::Plan | Command::Apply => None,
+            Command::Refresh => Some("-refresh-only"),
+            Command::Destroy => Some("-destroy"),
+        });
+        command.args((!step.refresh).then_some("-refresh=false"));
+        command.args(step.target.iter().map(|address| format!("-target={}", address.value)));
+        command.args(step.replace.iter().map(|address| format!("-replace={}", address.value)));
+        command.arg("-var-file").arg(self.variables_file());
+        command
+    }
+}
+
+/// Terraform answers an address that matches nothing with "No changes".
+fn check_addresses(step: &TerraformStep, plan: &Plan) -> Result<(), Mistake> {
+    let addresses = || plan.changes.keys().chain(plan.drift.keys()).chain(plan.prior_state.resources.keys());
+    if let Some(target) = step.target.iter().find(|target| !addresses().any(|address| target.value.covers(address))) {
+        let mistake = target.at.mistake(format!("`target` matches nothing: there is no `{}` to act on", target.value));
+        return Err(mistake.help("check its instance key").suggest(&target.value.to_string(), addresses()));
+    }
+    for wanted in &step.replace {
+        let address = wanted.value.to_string();
+        if !plan.changes.get(&address).is_some_and(|change| change.action == "replace") {
+            let mistake = wanted.at.mistake(format!("`replace` matches nothing: there is no `{address}` to replace"));
+            return Err(mistake
+                .help("name one instance that an earlier step created")
+                .suggest(&address, plan.prior_state.resources.keys()));
+        }
+    }
+    Ok(())
+}

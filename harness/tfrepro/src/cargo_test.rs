@@ -1,0 +1,119 @@
+//! Scenario files as `cargo test` cases.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use clap::Parser;
+use libtest_mimic::{Arguments, Failed, Trial};
+use tfrepro_core::source::Mistake;
+use tokio::runtime::Runtime;
+
+use crate::cli::{Exit, fail};
+use crate::discover::{Loaded, scenario_files};
+use crate::options::{Build, RunOptions};
+use crate::report::live::Live;
+use crate::report::{self, evidence, junit, snippet, summary};
+use crate::run::{Harness, Job, RunResult};
+
+/// Makes one test of each scenario under `folder` and each of its releases, and runs them.
+///
+/// Call it from the `main` of a test target that has `harness = false`. It takes the usual test
+/// filters, and the options of `tfrepro run` from `TFREPRO_TEST_ARGS`. A test passes when its
+/// verdict is the one that `affected` expects.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     tfrepro::test_main("scenarios")
+/// }
+/// ```
+#[must_use]
+#[allow(clippy::needless_doctest_main, reason = "the example is the whole of a user's test file")]
+pub fn test_main(folder: impl AsRef<Path>) -> ExitCode {
+    run_tests(folder.as_ref()).unwrap_or_else(|error| fail(error).into())
+}
+
+#[derive(Parser)]
+#[command(name = "TFREPRO_TEST_ARGS", no_binary_name = true)]
+struct TestArgs {
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+struct Suite {
+    runtime: Runtime,
+    harness: Arc<Harness>,
+    shows_output: bool,
+    results: Mutex<Vec<RunResult>>,
+}
+
+fn run_tests(folder: &Path) -> Result<ExitCode> {
+    let arguments = Arguments::from_args();
+    let words = shlex::split(&std::env::var("TFREPRO_TEST_ARGS").unwrap_or_default());
+    let options =
+        TestArgs::parse_from(words.ok_or_else(|| Mistake::new("TFREPRO_TEST_ARGS has an unclosed quote"))?).options;
+    let suite = Arc::new(Suite {
+        runtime: Runtime::new()?,
+        harness: Harness::from_env(Arc::new(Live::default()).progress())?,
+        shows_output: arguments.nocapture || arguments.show_output || options.keep,
+        results: Mutex::default(),
+    });
+    suite.runtime.block_on(async { suite.harness.cancel_on_signal() })?;
+
+    let mut trials = Vec::new();
+    for file in scenario_files(folder)? {
+        let name = file
+            .strip_prefix(folder)
+            .ok()
+            .filter(|inside| *inside != Path::new(""))
+            .unwrap_or(&file)
+            .with_extension("");
+        match Loaded::read(&file) {
+            Ok(loaded) => trials.extend(options.jobs(&loaded).into_iter().map(|job| {
+                let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.terraform.len() > 1));
+                Trial::test(name, move || suite.run(&job)).with_ignored_flag(loaded.scenario.nightly)
+            })),
+            Err(mistakes) => {
+                let report = report::without_colour(&mistakes.iter().map(snippet::mistake).collect::<String>());
+                trials.push(Trial::test(name.display().to_string(), move || Err(report.into())));
+            }
+        }
+    }
+    let conclusion = libtest_mimic::run(&arguments, trials);
+
+    if let Some(path) = options.junit.filter(|_| !arguments.list) {
+        let mut results = suite.results.lock().unwrap_or_else(PoisonError::into_inner);
+        results
+            .sort_by_cached_key(|result| (result.job.loaded.path().to_owned(), result.tools.provider_version.clone()));
+        junit::write(&path, &results)?;
+    }
+    Ok(if suite.harness.cancel.is_cancelled() { Exit::Interrupted.into() } else { conclusion.exit_code() })
+}
+
+fn trial_name(scenario: &Path, job: &Job, several_terraforms: bool) -> String {
+    let release = match &job.provider {
+        Build::Release(release) => release.to_string(),
+        Build::Path(_) => "local".to_owned(),
+    };
+    let terraform = if several_terraforms { format!("+terraform@{}", job.terraform) } else { String::new() };
+    format!("{}@{release}{terraform}", scenario.display())
+}
+
+impl Suite {
+    fn run(&self, job: &Job) -> Result<(), Failed> {
+        let result = self.runtime.block_on(job.run(&self.harness, &|_| {})).ok_or("interrupted")?;
+        let report = evidence::render(&result) + &summary::scenario(std::slice::from_ref(&result));
+        let passed = result.passed();
+        // A pass that rests on a model or hides a gap must say so.
+        if passed && (self.shows_output || !result.modelled.is_empty() || !result.shrugged_off().is_empty()) {
+            report::to_stderr(&if self.shows_output {
+                report.clone()
+            } else {
+                summary::scenario(std::slice::from_ref(&result))
+            });
+        }
+        self.results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+        if passed { Ok(()) } else { Err(report::without_colour(&report).into()) }
+    }
+}

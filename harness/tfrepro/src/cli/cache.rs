@@ -1,0 +1,43 @@
+use std::sync::Arc;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use tfrepro_toolchain::Toolchain;
+
+use super::Exit;
+use crate::report::{self, live::Live};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List what is cached, most recently used first
+    List {
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+    /// Remove the least recently used entries that are not in use
+    #[command(after_help = "Example: tfrepro cache prune --max 5GB")]
+    Prune {
+        /// How much may stay [default: TFREPRO_CACHE_MAX, or 20GB]
+        #[arg(long, value_name = "SIZE")]
+        max: Option<ByteSize>,
+
+        /// Remove every entry that is not in use
+        #[arg(long, conflicts_with = "max")]
+        all: bool,
+    },
+}
+
+pub fn run(command: &Command) -> Result<Exit> {
+    let toolchain = Toolchain::from_env(Arc::new(Live::default()).progress())?;
+    let cache = toolchain.cache();
+    report::to_stdout(&match command {
+        Command::List { json: true } => report::cache::list_json(cache),
+        Command::List { json: false } => report::cache::list(cache),
+        Command::Prune { max, all } => {
+            let max_bytes = if *all { 0 } else { max.map_or(cache.max_bytes(), |max| max.as_u64()) };
+            report::cache::pruned(cache, &cache.shrink_to(max_bytes)?)
+        }
+    });
+    Ok(Exit::AsExpected)
+}

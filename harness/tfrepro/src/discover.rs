@@ -1,0 +1,74 @@
+//! Finds scenario files, and loads each with its config.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tfrepro_core::config::Config;
+use tfrepro_core::scenario::Scenario;
+use tfrepro_core::source::Mistake;
+use walkdir::{DirEntry, WalkDir};
+
+/// A scenario in which the files alone show no mistake.
+#[derive(Debug)]
+pub struct Loaded {
+    pub scenario: Scenario,
+    /// With the scenario's first variable values.
+    pub config: Config,
+}
+
+impl Loaded {
+    pub fn read(path: &Path) -> Result<Arc<Self>, Vec<Mistake>> {
+        let scenario = Scenario::read(path)?;
+        let config = scenario.rehearse().map_err(|mistake| vec![mistake])?;
+        Ok(Arc::new(Self { scenario, config }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.scenario.source.path
+    }
+}
+
+/// A file stands for itself, and a folder for the scenarios below it, in name order.
+pub fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Mistake> {
+    if path.is_file() {
+        return Ok(vec![path.to_owned()]);
+    }
+    if !path.is_dir() {
+        let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
+        return Err(Mistake::new(format!("there is no scenario file or folder at {}", path.display()))
+            .help("give the path of a scenario's .hcl file, or of a folder of them")
+            .suggest(&path.to_string_lossy(), siblings.map(|sibling| sibling.path().display().to_string())));
+    }
+    let visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
+        let entry = entry.map_err(|error| Mistake::new(format!("cannot list the scenarios: {error}")))?;
+        if entry.file_type().is_file() && is_scenario(&entry.file_name().to_string_lossy()) {
+            files.push(entry.into_path());
+        }
+    }
+    if files.is_empty() {
+        return Err(Mistake::new(format!("{} holds no scenario", path.display()))
+            .help("a scenario is a file whose name ends in .hcl"));
+    }
+    Ok(files)
+}
+
+fn is_scenario(name: &str) -> bool {
+    const OTHER_TOOLS: &[&str] = &[".tftest.hcl", ".tfmock.hcl", ".tfquery.hcl", ".pkr.hcl", "terragrunt.hcl"];
+    name.ends_with(".hcl") && !OTHER_TOOLS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Every scenario that loads, and the mistakes of those that do not.
+pub fn load_all(paths: &[PathBuf]) -> (Vec<Arc<Loaded>>, Vec<Mistake>) {
+    let (mut loaded, mut mistakes) = (Vec::new(), Vec::new());
+    for path in paths {
+        for file in scenario_files(path).map_err(|mistake| mistakes.push(mistake)).unwrap_or_default() {
+            match Loaded::read(&file) {
+                Ok(scenario) => loaded.push(scenario),
+                Err(found) => mistakes.extend(found),
+            }
+        }
+    }
+    (loaded, mistakes)
+}

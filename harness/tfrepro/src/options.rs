@@ -1,0 +1,119 @@
+//! The options of `run`, which `cargo test` also takes from `TFREPRO_TEST_ARGS`.
+
+use std::fmt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tfrepro_core::source::Mistake;
+use tfrepro_core::verdict::Verdict;
+use tfrepro_core::version::Release;
+
+use crate::discover::Loaded;
+use crate::run::Job;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct RunOptions {
+    /// Run on this release instead of the scenario's `versions` (repeatable; `latest` for the newest)
+    #[arg(long, value_name = "V")]
+    pub provider_version: Vec<Release>,
+
+    /// Run on this provider binary; `affected` does not apply to it
+    #[arg(long, value_name = "BINARY", value_parser = executable)]
+    pub provider_path: Option<PathBuf>,
+
+    /// A Terraform release, or the path of a binary (repeatable) [default: the newest that fits]
+    #[arg(long, value_name = "V|PATH", value_parser = terraform)]
+    pub terraform: Vec<Build>,
+
+    /// The verdict to expect, in place of the scenario's `affected`
+    #[arg(long, value_name = "VERDICT", value_parser = PossibleValuesParser::new(["correct", "reproduced"]).map(verdict))]
+    pub expect: Option<Verdict>,
+
+    /// Keep each run's copy of the config, with its state and last plan
+    #[arg(long)]
+    pub keep: bool,
+
+    /// Also write a JUnit report to this file
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+/// A program to run: a release that we fetch, or the user's own binary.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Build {
+    Release(Release),
+    Path(PathBuf),
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Release(release) => release.fmt(f),
+            Self::Path(path) => path.display().fmt(f),
+        }
+    }
+}
+
+impl RunOptions {
+    /// One job for each release and each Terraform.
+    pub fn jobs(&self, loaded: &Arc<Loaded>) -> Vec<Job> {
+        let asked = self
+            .provider_version
+            .iter()
+            .cloned()
+            .map(Build::Release)
+            .chain(self.provider_path.clone().map(Build::Path));
+        let mut providers = distinct(asked);
+        if providers.is_empty() {
+            providers =
+                distinct(loaded.scenario.subject.versions.iter().map(|release| Build::Release(release.value.clone())));
+        }
+        let mut terraforms = distinct(self.terraform.iter().cloned());
+        if terraforms.is_empty() {
+            terraforms.push(Build::Release(Release::Latest));
+        }
+        let job = |provider: &Build, terraform: &Build| Job {
+            loaded: Arc::clone(loaded),
+            provider: provider.clone(),
+            terraform: terraform.clone(),
+            expect: self.expect,
+            keep: self.keep,
+        };
+        providers.iter().flat_map(|provider| terraforms.iter().map(|terraform| job(provider, terraform))).collect()
+    }
+}
+
+fn distinct(builds: impl Iterator<Item = Build>) -> Vec<Build> {
+    builds.fold(Vec::new(), |mut kept, build| {
+        kept.extend((!kept.contains(&build)).then_some(build));
+        kept
+    })
+}
+
+fn verdict(name: String) -> Verdict {
+    if name == "correct" { Verdict::Correct } else { Verdict::Reproduced }
+}
+
+pub fn executable(text: &str) -> Result<PathBuf, Mistake> {
+    let path = std::path::absolute(text).ok().filter(|path| path.is_file());
+    let path = path.ok_or_else(|| Mistake::new("there is no such file").help("give the path of the binary itself"))?;
+    if !path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0) {
+        return Err(
+            Mistake::new("the file is not executable").help("unpack it if it is an archive, or run `chmod +x` on it")
+        );
+    }
+    Ok(path)
+}
+
+fn terraform(text: &str) -> Result<Build, Mistake> {
+    if text.starts_with("tofu@") {
+        return Err(Mistake::new("OpenTofu is not supported by this release of tfrepro"));
+    }
+    match text.parse() {
+        Ok(release) => Ok(Build::Release(release)),
+        Err(mistake) if !text.contains('/') && !Path::new(text).is_file() => Err(mistake),
+        Err(_) => executable(text).map(Build::Path),
+    }
+}

@@ -1,0 +1,77 @@
+//! Runs one scenario on one release. Failures come back as data; nothing here prints.
+
+mod harness;
+mod result;
+mod session;
+mod steps;
+mod tools;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use tfrepro_core::verdict::{Judge, Standing, Verdict};
+
+pub use self::harness::Harness;
+pub use self::result::{RunResult, StepResult};
+use self::session::Session;
+use self::steps::Player;
+use self::tools::Wanted;
+use crate::discover::Loaded;
+use crate::options::Build;
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub loaded: Arc<Loaded>,
+    pub provider: Build,
+    pub terraform: Build,
+    pub expect: Option<Verdict>,
+    pub keep: bool,
+}
+
+pub enum Event<'a> {
+    StepStarted(&'a str),
+    StepEnded(&'a StepResult),
+}
+
+impl Job {
+    /// `None` if the user interrupted the run.
+    pub async fn run(&self, harness: &Arc<Harness>, listen: &(dyn Fn(Event<'_>) + Sync)) -> Option<RunResult> {
+        let started = Instant::now();
+        let mut result = RunResult::new(self.clone());
+        let mut judge = Judge::default();
+        if let Err(error) = self.play(harness, listen, &mut judge, &mut result).await {
+            judge.doubt(result.blame(error));
+        }
+        result.verdict = judge.verdict();
+        result.cause = judge.cause().map(str::to_owned);
+        let affected = &self.loaded.scenario.subject.affected;
+        result.standing = Standing::of(result.verdict, self.expect, affected, result.tools.provider_version.as_ref());
+        result.duration = started.elapsed();
+        (!harness.cancel.is_cancelled()).then_some(result)
+    }
+
+    async fn play(
+        &self,
+        harness: &Arc<Harness>,
+        listen: &(dyn Fn(Event<'_>) + Sync),
+        judge: &mut Judge,
+        result: &mut RunResult,
+    ) -> Result<()> {
+        let Loaded { scenario, config } = &*self.loaded;
+        let wanted = Wanted {
+            subject: scenario.subject.source.clone(),
+            provider: self.provider.clone(),
+            terraform: self.terraform.clone(),
+            terraform_constraint: scenario.terraform.clone(),
+            pins: scenario.dependencies.iter().map(|pin| (pin.source.value.clone(), pin.version.clone())).collect(),
+        };
+        let opening = Session::open(harness, config.clone(), wanted, &mut result.tools);
+        let Some(session) = harness.cancel.run_until_cancelled(opening).await else { return Ok(()) };
+        let mut session = session?;
+        result.kept = self.keep.then(|| session.keep());
+        let played = async { Player::new(scenario, &mut session).await?.play(listen, judge, result).await }.await;
+        result.notes.splice(..0, session.notes());
+        played
+    }
+}

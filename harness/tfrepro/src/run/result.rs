@@ -1,0 +1,127 @@
+//! What a run found: the input of every report.
+
+use std::time::Duration;
+
+use tfrepro_core::outcome::Outcome;
+use tfrepro_core::scenario::{CheckReport, Scenario, Step};
+use tfrepro_core::source::{Location, Mistake};
+use tfrepro_core::value::Value;
+use tfrepro_core::verdict::{Ruling, Standing, Verdict};
+
+use super::Job;
+use super::session::Kept;
+use super::tools::ToolsUsed;
+use crate::options::Build;
+
+#[derive(Debug)]
+pub struct RunResult {
+    pub job: Job,
+    pub tools: ToolsUsed,
+    pub verdict: Verdict,
+    pub standing: Standing,
+    pub cause: Option<String>,
+    /// A mistake in the scenario that only running it could show.
+    pub mistake: Option<Mistake>,
+    pub modelled: Vec<String>,
+    pub notes: Vec<String>,
+    pub steps: Vec<StepResult>,
+    pub duration: Duration,
+    pub kept: Option<Kept>,
+}
+
+#[derive(Debug)]
+pub struct StepResult {
+    pub name: String,
+    pub keyword: Location,
+    pub label: Option<String>,
+    pub outcome: Outcome,
+    pub checks: Vec<CheckReport>,
+    pub ruling: Ruling,
+    pub duration: Duration,
+}
+
+impl RunResult {
+    pub(super) fn new(job: Job) -> Self {
+        Self {
+            job,
+            tools: ToolsUsed::default(),
+            verdict: Verdict::Inconclusive,
+            standing: Standing::Inconclusive,
+            cause: None,
+            mistake: None,
+            modelled: Vec::new(),
+            notes: Vec::new(),
+            steps: Vec::new(),
+            duration: Duration::ZERO,
+            kept: None,
+        }
+    }
+
+    /// Words an error as a cause, and keeps it if it is the user's to correct.
+    pub(super) fn blame(&mut self, error: anyhow::Error) -> String {
+        let cause = format!("{error:#}");
+        self.mistake = error.downcast().ok();
+        cause
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.job.loaded.scenario
+    }
+
+    /// The provider's release number, or "local" for the user's own binary.
+    pub fn version(&self) -> String {
+        match (&self.tools.provider_version, &self.job.provider) {
+            (Some(version), _) => version.to_string(),
+            (None, Build::Release(release)) => release.to_string(),
+            (None, Build::Path(_)) => "local".to_owned(),
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.standing == Standing::AsExpected && self.mistake.is_none()
+    }
+
+    /// Trouble that did not fail its step.
+    pub fn shrugged_off(&self) -> Vec<&str> {
+        let mut troubles: Vec<&str> = self
+            .steps
+            .iter()
+            .filter(|step| step.outcome.ok)
+            .flat_map(|step| &step.outcome.troubles)
+            .map(String::as_str)
+            .collect();
+        troubles.sort_unstable();
+        troubles.dedup();
+        troubles
+    }
+}
+
+impl StepResult {
+    /// Lets go of the bulky values that no report will show, so that memory stays flat over many runs.
+    pub(super) fn new(
+        step: &Step,
+        mut outcome: Outcome,
+        mut checks: Vec<CheckReport>,
+        ruling: Ruling,
+        duration: Duration,
+    ) -> Self {
+        (outcome.state, outcome.result) = (None, None);
+        if ruling == Ruling::Clear {
+            outcome.plan = None;
+            outcome.calls.iter_mut().for_each(|call| call.input = Value::Null);
+            checks
+                .iter_mut()
+                .flat_map(|check| std::iter::once(&mut check.that).chain(&mut check.symptom))
+                .for_each(|trace| trace.parts.clear());
+        }
+        Self {
+            name: step.name(),
+            keyword: step.keyword.clone(),
+            label: step.label.clone(),
+            outcome,
+            checks,
+            ruling,
+            duration,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Plays a scenario's steps on a session, and judges each.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use tfrepro_cloud::{DEFAULT_REGION, Fault, Operation};
+use tfrepro_core::expr::Expr;
+use tfrepro_core::outcome::{Outcome, state_names};
+use tfrepro_core::scenario::{Action, CallStep, CheckReport, Scenario, Step};
+use tfrepro_core::source::Mistake;
+use tfrepro_core::value::{Fields, Value};
+use tfrepro_core::verdict::{Judge, Ruling};
+
+use super::{Event, RunResult, Session, StepResult};
+
+pub struct Player<'a> {
+    scenario: &'a Scenario,
+    session: &'a mut Session,
+    /// What `steps.LABEL` reads.
+    labelled: Fields,
+}
+
+impl<'a> Player<'a> {
+    /// Refuses an unknown service or operation before any step has run.
+    pub async fn new(scenario: &'a Scenario, session: &'a mut Session) -> Result<Self> {
+        for name in scenario.steps.iter().filter_map(Step::operation) {
+            session.cloud.resolve(name).await?;
+        }
+        Ok(Self { scenario, session, labelled: Fields::new() })
+    }
+
+    pub async fn play(
+        &mut self,
+        listen: &(dyn Fn(Event<'_>) + Sync),
+        judge: &mut Judge,
+        result: &mut RunResult,
+    ) -> Result<()> {
+        for step in &self.scenario.steps {
+            let (name, started) = (step.name(), Instant::now());
+            listen(Event::StepStarted(&name));
+            let (outcome, checks, ruling) = match self.step(step).await {
+                Ok((outcome, checks)) => {
+                    let results: Vec<_> = checks.iter().map(|check| check.result).collect();
+                    let ruling = Ruling::of(&outcome, step.fails, &results);
+                    (outcome, checks, ruling)
+                }
+                Err(error) => (Outcome::default(), Vec::new(), Ruling::Broken(result.blame(error))),
+            };
+            if self.session.harness.cancel.is_cancelled() {
+                return Ok(());
+            }
+            let goes_on = judge.record(&format!("{name} (line {})", step.keyword.line()), &ruling);
+            let finished = StepResult::new(step, outcome, checks, ruling, started.elapsed());
+            listen(Event::StepEnded(&finished));
+            result.steps.push(finished);
+            if !goes_on {
+                return Ok(());
+            }
+        }
+        for complaint in self.session.cloud.idle_faults() {
+            result.notes.extend(judge.cause().is_some().then(|| complaint.clone()));
+            judge.doubt(complaint);
+        }
+        Ok(())
+    }
+
+    async fn step(&mut self, step: &Step) -> Result<(Outcome, Vec<CheckReport>)> {
+        let mut outcome = self.act(step).await?;
+        if ["state", "output"].iter().any(|name| self.scenario.needs(step, name)) {
+            outcome.state = match self.session.state().await {
+                Ok(state) => Some(state),
+                // A provider that crashed the step may crash this too, and the crash is the evidence.
+                Err(_) if !outcome.ok => None,
+                Err(error) => return Err(error),
+            };
+        }
+        if step.checks.is_empty() && step.label.is_none() {
+            return Ok((outcome, Vec::new()));
+        }
+        let own = outcome.names();
+        let names = self.with_steps(own.clone());
+        let checks = step.checks.iter().map(|check| check.evaluate(&names, outcome.ok)).collect();
+        self.labelled.extend(step.label.clone().map(|label| (label, Value::object(own))));
+        Ok((outcome, checks))
+    }
+
+    async fn act(&mut self, step: &Step) -> Result<Outcome> {
+        let reads_state =
+            step.arguments().iter().any(|argument| argument.reads(&["state"]) || argument.reads(&["output"]));
+        let state = if reads_state { Some(self.session.state().await?) } else { None };
+        let names = self.with_steps(state_names(state.as_deref()));
+        match &step.action {
+            Action::Terraform(command) => {
+                return self.session.terraform(command, self.scenario.needs(step, "plan")).await;
+            }
+            Action::Call(call) => return self.call(call, &self.session.cloud.resolve(&call.name).await?, &names).await,
+            Action::Mutate(mutation) => {
+                self.session.mutate(|config| mutation.apply(config, |value| value.eval(&names))).await?
+            }
+            Action::Fault(fault) => {
+                let operation = self.session.cloud.resolve(&fault.name).await?;
+                self.session.cloud.add_fault(Fault::new(Arc::clone(fault), operation, names));
+            }
+        }
+        Ok(Outcome::succeeded())
+    }
+
+    async fn call(&self, call: &CallStep, operation: &Operation, names: &Fields) -> Result<Outcome> {
+        fn argument<T>(
+            expr: Option<&Expr>,
+            names: &Fields,
+            convert: fn(&Value) -> Result<T, String>,
+        ) -> Result<Option<T>, Mistake> {
+            expr.map(|expr| convert(&expr.eval(names)?).map_err(|message| expr.at.mistake(message))).transpose()
+        }
+        let region = argument(call.region.as_ref(), names, Value::as_text)?;
+        let input = argument(call.input.as_ref(), names, |input| input.as_object().map(|_| input.to_json()))?;
+        let called = self.session.call(
+            operation,
+            region.as_deref().unwrap_or(DEFAULT_REGION),
+            input.unwrap_or(serde_json::json!({})),
+        );
+        let at = call.input.as_ref().map_or(&call.name.operation.at, |input| &input.at);
+        called
+            .await
+            .map_err(|error| error.downcast::<Mistake>().map_or_else(|other| other, |mistake| mistake.at(at).into()))
+    }
+
+    fn with_steps(&self, mut names: Fields) -> Fields {
+        names.insert("steps".to_owned(), Value::object(self.labelled.clone()));
+        names
+    }
+}

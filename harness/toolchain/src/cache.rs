@@ -1,0 +1,300 @@
+//! The on-disk cache, shared by every tfrepro process.
+//!
+//! An entry counts once its manifest exists, and the manifest is renamed into place last. Users of
+//! an entry hold a shared lock, which stops eviction; a second lock lets one process install it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+const MANIFEST: &str = "entry.json";
+
+#[derive(Clone, Debug)]
+pub struct Cache {
+    root: PathBuf,
+    max_bytes: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub version: String,
+    pub source: String,
+    /// Of the whole entry.
+    pub bytes: u64,
+    /// Of the binary.
+    pub sha256: String,
+    /// Relative to the entry's folder.
+    binary: PathBuf,
+    /// The binary's size and time when it was hashed. While they stand, the hash does.
+    stamp: (u64, SystemTime),
+}
+
+/// An entry that will not be evicted while this is held.
+#[derive(Debug)]
+pub struct Lease {
+    pub entry: Entry,
+    pub binary: PathBuf,
+    _in_use: File,
+}
+
+pub(crate) struct Installed {
+    pub binary: PathBuf,
+    pub source: String,
+}
+
+impl Cache {
+    pub(crate) fn new(root: PathBuf, max_bytes: u64) -> Self {
+        Self { root, max_bytes }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn max_bytes(&self) -> u64 {
+        self.max_bytes
+    }
+
+    pub fn binary_of(&self, entry: &Entry) -> PathBuf {
+        self.root.join("entries").join(id(&entry.name, &entry.version)).join(&entry.binary)
+    }
+
+    /// Returns an entry, first calling `install` on an empty folder if it is missing or damaged.
+    pub(crate) async fn acquire(
+        &self,
+        name: &str,
+        version: &str,
+        install: impl AsyncFnOnce(&Path) -> Result<Installed>,
+    ) -> Result<Lease> {
+        let id = id(name, version);
+        let folder = self.root.join("entries").join(&id);
+        let in_use = self.wait_for_lock(&id, File::try_lock_shared).await?;
+        let _installing = self.wait_for_lock(&format!("{id}.install"), File::try_lock).await?;
+        let entry = match blocking(&folder, verified).await? {
+            Some(entry) => entry,
+            None => {
+                remove(&folder)?;
+                fs::create_dir_all(&folder)?;
+                let installed = install(&folder).await.inspect_err(|_| drop(remove(&folder)))?;
+                let (name, version) = (name.to_owned(), version.to_owned());
+                blocking(&folder, move |folder| publish(folder, name, version, installed)).await?
+            }
+        };
+        File::open(folder.join(MANIFEST))?.set_modified(SystemTime::now())?;
+        Ok(Lease { binary: folder.join(&entry.binary), entry, _in_use: in_use })
+    }
+
+    fn lock_file(&self, id: &str) -> Result<File> {
+        let locks = self.root.join("locks");
+        let open =
+            || fs::create_dir_all(&locks).and_then(|()| File::options().create(true).append(true).open(locks.join(id)));
+        open().with_context(|| {
+            format!("cannot write to the cache in {}; TFREPRO_CACHE_DIR moves it", self.root.display())
+        })
+    }
+
+    /// Polls, so that Ctrl-C can end the wait.
+    pub(crate) async fn wait_for_lock(
+        &self,
+        id: &str,
+        try_lock: fn(&File) -> Result<(), TryLockError>,
+    ) -> Result<File> {
+        let file = self.lock_file(id)?;
+        loop {
+            match try_lock(&file) {
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(20)).await,
+                result => return Ok(result.map(|()| file)?),
+            }
+        }
+    }
+
+    /// Folders with the time of their last use, oldest first. Unfinished ones have no entry.
+    fn scan(&self) -> Vec<(SystemTime, PathBuf, Option<Entry>)> {
+        let folders =
+            fs::read_dir(self.root.join("entries")).into_iter().flatten().flatten().map(|folder| folder.path());
+        let mut found: Vec<_> = folders
+            .map(|folder| {
+                let used = folder.join(MANIFEST).metadata().and_then(|manifest| manifest.modified());
+                let entry = read_manifest(&folder);
+                (used.unwrap_or(SystemTime::UNIX_EPOCH), folder, entry)
+            })
+            .collect();
+        found.sort_by_key(|(used, ..)| *used);
+        found
+    }
+
+    /// Entries with the time of their last use, oldest first.
+    pub fn entries(&self) -> Vec<(Entry, SystemTime)> {
+        self.scan().into_iter().filter_map(|(used, _, entry)| Some((entry?, used))).collect()
+    }
+
+    /// Removes unfinished installs, then the least recently used entries until `max_bytes` are
+    /// left. An entry in use stays.
+    pub fn shrink_to(&self, max_bytes: u64) -> Result<Vec<Entry>> {
+        let folders = self.scan();
+        let mut total: u64 = folders.iter().flat_map(|(.., entry)| entry).map(|entry| entry.bytes).sum();
+        let mut removed = Vec::new();
+        for (_, folder, entry) in folders {
+            if entry.is_some() && total <= max_bytes {
+                continue;
+            }
+            let unused = self.lock_file(&folder.file_name().unwrap_or_default().to_string_lossy())?;
+            // An install that was under way during the scan may have finished since.
+            if unused.try_lock().is_ok() && entry.is_some() == read_manifest(&folder).is_some() {
+                remove(&folder)?;
+                total -= entry.as_ref().map_or(0, |entry| entry.bytes);
+                removed.extend(entry);
+            }
+        }
+        Ok(removed)
+    }
+}
+
+fn id(name: &str, version: &str) -> String {
+    format!("{}-{version}", name.replace(['/', ':'], "+"))
+}
+
+async fn blocking<T: Send + 'static>(
+    folder: &Path,
+    work: impl FnOnce(&Path) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let folder = folder.to_owned();
+    tokio::task::spawn_blocking(move || work(&folder)).await?
+}
+
+fn read_manifest(folder: &Path) -> Option<Entry> {
+    serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()
+}
+
+fn verified(folder: &Path) -> Result<Option<Entry>> {
+    let Some(mut entry) = read_manifest(folder) else { return Ok(None) };
+    let binary = folder.join(&entry.binary);
+    let Ok(stamp) = stamp(&binary) else { return Ok(None) };
+    if stamp != entry.stamp {
+        // Restoring a CI cache changes times too, so only the hash can condemn an entry.
+        if sha256(&binary)? != entry.sha256 {
+            return Ok(None);
+        }
+        entry.stamp = stamp;
+        write_json(&folder.join(MANIFEST), &entry)?;
+    }
+    Ok(Some(entry))
+}
+
+fn publish(folder: &Path, name: String, version: String, Installed { binary, source }: Installed) -> Result<Entry> {
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten().flat_map(|file| file.metadata());
+    let entry = Entry {
+        name,
+        version,
+        source,
+        bytes: files.filter(fs::Metadata::is_file).map(|file| file.len()).sum(),
+        sha256: sha256(&binary)?,
+        stamp: stamp(&binary)?,
+        binary: binary.strip_prefix(folder)?.to_owned(),
+    };
+    write_json(&folder.join(MANIFEST), &entry)?;
+    Ok(entry)
+}
+
+fn remove(folder: &Path) -> io::Result<()> {
+    let absent_is_fine = |error: io::Error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) };
+    fs::remove_file(folder.join(MANIFEST)).or_else(absent_is_fine)?;
+    fs::remove_dir_all(folder).or_else(absent_is_fine)
+}
+
+fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
+    let file = path.metadata()?;
+    Ok((file.len(), file.modified()?))
+}
+
+pub(crate) fn sha256(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hex::encode(hasher.finalize())),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}
+
+/// Readers see the old file or the new one, never a part.
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let folder = path.parent().context("a cache file has no folder")?;
+    fs::create_dir_all(folder)?;
+    let draft = tempfile::NamedTempFile::new_in(folder)?;
+    fs::write(&draft, serde_json::to_vec(value)?)?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    struct Fixture {
+        cache: Cache,
+        installs: AtomicUsize,
+        _folder: tempfile::TempDir,
+    }
+
+    impl Fixture {
+        fn new() -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            Self { cache: Cache::new(folder.path().to_owned(), 0), installs: AtomicUsize::new(0), _folder: folder }
+        }
+
+        async fn acquire(&self, version: &str) -> Lease {
+            let install = async |folder: &Path| {
+                self.installs.fetch_add(1, Ordering::SeqCst);
+                tokio::time::sleep(Duration::from_millis(30)).await;
+                fs::write(folder.join("tool"), "0123456789")?;
+                Ok(Installed { binary: folder.join("tool"), source: "test".into() })
+            };
+            self.cache.acquire("a/tool", version, install).await.unwrap()
+        }
+
+        fn versions(&self) -> Vec<String> {
+            self.cache.entries().into_iter().map(|(entry, _)| entry.version).collect()
+        }
+    }
+
+    #[tokio::test]
+    async fn racing_users_install_once() {
+        let fixture = Fixture::new();
+        tokio::join!(fixture.acquire("1"), fixture.acquire("1"), fixture.acquire("1"));
+        assert_eq!(fixture.installs.load(Ordering::SeqCst), 1);
+    }
+
+    #[tokio::test]
+    async fn a_damaged_entry_is_installed_again_and_a_touched_one_is_not() {
+        let fixture = Fixture::new();
+        let binary = fixture.acquire("1").await.binary;
+        File::open(&binary).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        fixture.acquire("1").await;
+        assert_eq!(fixture.installs.load(Ordering::SeqCst), 1);
+        fs::write(&binary, "9876543210").unwrap();
+        fixture.acquire("1").await;
+        assert_eq!(fs::read_to_string(&binary).unwrap(), "0123456789");
+    }
+
+    #[tokio::test]
+    async fn eviction_takes_the_least_recently_used_and_spares_what_is_in_use() {
+        let fixture = Fixture::new();
+        let _held = fixture.acquire("held").await;
+        for version in ["reused", "old", "new", "reused"] {
+            fixture.acquire(version).await;
+        }
+        fixture.cache.shrink_to(30).unwrap();
+        assert_eq!(fixture.versions(), ["held", "new", "reused"]);
+        fixture.cache.shrink_to(0).unwrap();
+        assert_eq!(fixture.versions(), ["held"]);
+    }
+}

@@ -1,0 +1,12 @@
+//! End-to-end tests of the `tfrepro` binary.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cache;
+mod language;
+mod output;
+mod reports;
+mod safety;
+mod troubles;
+mod verdicts;

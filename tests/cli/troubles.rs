@@ -1,0 +1,79 @@
+//! Rule 3: harness trouble is never a verdict. In each scenario any failure would show the symptom.
+
+use rustix::process::Signal;
+
+use crate::support::processes::HeldRun;
+use crate::support::{PARAMETER, Project, Ran};
+
+const ANY_FAILURE: &str = "expect {\n  that = ok\n  symptom = !ok\n}";
+
+#[test]
+fn an_operation_that_moto_lacks_is_named_and_not_retried() {
+    let config = r#"
+        variable "metrics" { default = ["GroupMinSize"] }
+        resource "aws_launch_configuration" "c" {
+          image_id      = "ami-12c6146b"
+          instance_type = "t3.micro"
+        }
+        resource "aws_autoscaling_group" "g" {
+          launch_configuration = aws_launch_configuration.c.name
+          availability_zones   = ["us-east-1a"]
+          min_size             = 0
+          max_size             = 1
+          enabled_metrics      = var.metrics
+        }"#;
+    let call = |service: &str, operation: &str| format!("call {{\nservice = \"{service}\"\noperation = \"{operation}\"\n{ANY_FAILURE}\n}}");
+    let ran = Project::new(config)
+        .scenario("provider", &format!("apply {{}}\nmutate {{ vars = {{ metrics = [] }} }}\napply {{\n{ANY_FAILURE}\n}}"))
+        .scenario("rest-operation", &call("lambda", "GetAccountSettings"))
+        .scenario("whole-service", &call("braket", "SearchDevices").replace("expect", "input = { filters = [] }\nexpect"))
+        .run();
+    ran.exits(3)
+        .is_inconclusive("provider", "autoscaling DisableMetricsCollection is not emulated")
+        .is_inconclusive("rest-operation", "lambda GetAccountSettings is not emulated")
+        .is_inconclusive("whole-service", "braket SearchDevices is not emulated");
+    let calls = ran.result("provider")["steps"][2]["calls"].clone();
+    assert_eq!(calls.as_array().unwrap().iter().filter(|call| call["operation"] == "DisableMetricsCollection").count(), 1);
+}
+
+#[test]
+fn a_refused_host_is_inconclusive() {
+    let config = "data \"aws_ip_ranges\" \"r\" {\n  services = [\"ec2\"]\n  url = \"https://ranges.invalid/all.json\"\n}\n";
+    Project::new(config).scenario("s", &format!("plan {{\n{ANY_FAILURE}\n}}")).run().is_inconclusive("s", "refused ranges.invalid");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
+fn a_full_disk_is_inconclusive() {
+    let config = "resource \"aws_sns_topic\" \"t\" {\n  provisioner \"local-exec\" { command = \"echo x | cat > /dev/full\" }\n}\n";
+    Project::new(config).scenario("s", &format!("apply {{\n{ANY_FAILURE}\n}}")).run().is_inconclusive("s", "no space left");
+}
+
+#[test]
+fn a_kill_from_outside_is_inconclusive() {
+    for (victim, signal, cause) in [
+        ("terraform apply", Signal::KILL, "Terraform was killed"),
+        ("terraform apply", Signal::TERM, "interrupted from outside"),
+        ("terraform-provider-aws", Signal::KILL, "ended without a panic"),
+        ("main.py", Signal::KILL, "the emulator stopped"),
+    ] {
+        let run = HeldRun::start(&[]);
+        run.descendants_named(victim).iter().for_each(|process| process.signal(signal));
+        let ran = if signal == Signal::TERM { run.finish().1 } else { run.release() };
+        ran.exits(3).is_inconclusive("held", cause);
+    }
+}
+
+#[test]
+fn a_steps_own_timeout_is_evidence() {
+    let fault = "fault {\nservice = \"ssm\"\noperation = \"PutParameter\"\nerror = \"InternalServerError\"\nstatus = 500\n}";
+    let apply = "apply {\ntimeout = \"5s\"\nexpect {\nthat = ok\nsymptom = timed_out\n}\n}";
+    Project::new(PARAMETER).scenario("s", &format!("{fault}\n{apply}")).run().gives("s", "reproduced");
+}
+
+#[test]
+fn a_provider_that_cannot_start_is_inconclusive() {
+    let project = Project::new(PARAMETER);
+    project.scenario("s", &format!("plan {{\n{ANY_FAILURE}\n}}"));
+    Ran::of(&mut project.command(&["run", ".", "--json", "--provider-path", "/usr/bin/false"])).is_inconclusive("s", "could not start");
+}

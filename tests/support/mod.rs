@@ -1,0 +1,171 @@
+//! Throwaway projects, run through the real binary, the real Terraform and a real provider.
+
+#![allow(dead_code, reason = "each test target uses a part")]
+
+pub mod processes;
+
+use std::fs;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+/// The release that tests use unless they are about another: small, and quick to start.
+pub const AWS: &str = "provider \"aws\" {\n  versions = [\"3.5.0\"]\n}\n";
+
+pub const PARAMETER: &str = r#"
+variable "value" { default = "one" }
+
+resource "aws_ssm_parameter" "p" {
+  name  = "/demo/p"
+  type  = "String"
+  value = var.value
+}
+"#;
+
+pub struct Project {
+    folder: TempDir,
+}
+
+impl Project {
+    pub fn new(config: &str) -> Self {
+        let project = Self { folder: TempDir::new().unwrap() };
+        project.write("main.tf", config);
+        project
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    /// Writes `NAME.hcl`, which runs `steps` on the default release.
+    pub fn scenario(&self, name: &str, steps: &str) -> &Self {
+        self.write(&format!("{name}.hcl"), format!("{AWS}{steps}\n"))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = tfrepro(arguments);
+        command.current_dir(self.path());
+        command
+    }
+
+    /// Runs every scenario of the project.
+    pub fn run(&self) -> Ran {
+        Ran::of(&mut self.command(&["run", ".", "--json"]))
+    }
+}
+
+pub fn tfrepro(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tfrepro"));
+    command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
+    for name in ["CARGO_PKG_NAME", "CLICOLOR_FORCE", "CLICOLOR", "NO_COLOR"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        Self { code: status.code(), stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Json {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
+    }
+
+    #[track_caller]
+    pub fn results(&self) -> Vec<Json> {
+        self.json()["results"].as_array().unwrap().clone()
+    }
+
+    /// The first result of `NAME.hcl`.
+    #[track_caller]
+    pub fn result(&self, name: &str) -> Json {
+        let is_it = |result: &Json| Path::new(result["scenario"].as_str().unwrap()).file_stem().unwrap() == name;
+        self.results().into_iter().find(is_it).unwrap_or_else(|| panic!("{name} did not run:\n{}", self.stderr))
+    }
+
+    #[track_caller]
+    pub fn gives(&self, name: &str, verdict: &str) -> &Self {
+        assert_eq!(self.result(name)["verdict"], verdict, "{name}:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn is_inconclusive(&self, name: &str, cause: &str) -> &Self {
+        let given = self.gives(name, "inconclusive").result(name)["cause"].as_str().unwrap().to_owned();
+        assert!(given.contains(cause), "{name}: no `{cause}` in: {given}");
+        self
+    }
+}
+
+/// Every cache entry, after making sure that the cache has the given aws releases.
+pub fn cache_with(releases: &[&str]) -> Vec<Json> {
+    let project = Project::new("provider \"aws\" {}\n");
+    project.scenario("warm", "plan {\n  expect { that = plan.empty }\n}");
+    Ran::of(project.command(&["run", "."]).args(releases.iter().flat_map(|release| ["--provider-version", release]))).exits(0);
+    Ran::of(&mut tfrepro(&["cache", "list", "--json"])).json()["entries"].as_array().unwrap().clone()
+}
+
+/// The most recently used binary of that name and, if given, version.
+pub fn cached_binary(entries: &[Json], name: &str, version: Option<&str>) -> PathBuf {
+    let entry = entries.iter().find(|entry| entry["name"] == name && version.is_none_or(|version| entry["version"] == version));
+    entry.unwrap()["binary"].as_str().unwrap().into()
+}
+
+/// A loopback port that nothing should ever connect to.
+pub struct Decoy {
+    pub url: String,
+    visits: Arc<AtomicUsize>,
+}
+
+impl Decoy {
+    pub fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let decoy = Self { url: format!("http://{}", listener.local_addr().unwrap()), visits: Arc::default() };
+        let visits = Arc::clone(&decoy.visits);
+        std::thread::spawn(move || listener.incoming().for_each(|_held| _ = visits.fetch_add(1, Ordering::SeqCst)));
+        decoy
+    }
+
+    #[track_caller]
+    pub fn assert_untouched(&self) {
+        assert_eq!(self.visits.load(Ordering::SeqCst), 0, "something connected to the decoy");
+    }
+}

@@ -1,0 +1,104 @@
+//! A run that is held in the middle of an apply, and the processes that it has started.
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{Project, Ran};
+
+#[derive(Clone, Debug)]
+pub struct Process {
+    pub id: i32,
+    pub parent: i32,
+    pub command: String,
+}
+
+impl Process {
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.id).unwrap(), signal).unwrap();
+    }
+}
+
+/// Zombies aside.
+pub fn living() -> Vec<Process> {
+    let listing = Ran::of(Command::new("ps").args(["-A", "-ww", "-o", "pid=,ppid=,stat=,args="])).stdout;
+    let parse = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [id, parent, state, ref command @ ..] if !state.starts_with('Z') => {
+            Some(Process { id: id.parse().ok()?, parent: parent.parse().ok()?, command: command.join(" ") })
+        }
+        _ => None,
+    };
+    listing.lines().filter_map(parse).collect()
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    // Generous, because the first run also fills the cache.
+    let deadline = Instant::now() + Duration::from_secs(900);
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+pub struct HeldRun {
+    pub project: Project,
+    child: Child,
+}
+
+impl HeldRun {
+    /// Any failure of this scenario's apply shows its symptom, unless the harness knows better.
+    pub fn start(options: &[&str]) -> Self {
+        let project = Project::new("");
+        let folder = project.path().display();
+        let config = format!(
+            r#"
+            resource "aws_sns_topic" "first" {{
+              provisioner "local-exec" {{
+                command = "cd '{folder}'; touch held; until [ -e released ]; do sleep 0.1; done"
+              }}
+            }}
+            resource "aws_sns_topic" "second" {{
+              display_name = aws_sns_topic.first.name
+            }}"#
+        );
+        project.write("main.tf", config).scenario("held", "apply {\n  expect {\n    that = ok\n    symptom = !ok\n  }\n}");
+        let mut command = project.command(&["run", ".", "--json"]);
+        let mut child = command.args(options).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        wait_until("the apply is under way", || project.path().join("held").exists() || child.try_wait().unwrap().is_some());
+        Self { project, child }
+    }
+
+    pub fn harness(&self) -> Process {
+        Process { id: self.child.id().cast_signed(), parent: 0, command: String::new() }
+    }
+
+    /// Parents come before their children.
+    pub fn descendants(&self) -> Vec<Process> {
+        let (all, mut family) = (living(), vec![self.harness()]);
+        let mut next = 0;
+        while let Some(parent) = family.get(next).map(|process| process.id) {
+            family.extend(all.iter().filter(|process| process.parent == parent).cloned());
+            next += 1;
+        }
+        family.split_off(1)
+    }
+
+    #[track_caller]
+    pub fn descendants_named(&self, part: &str) -> Vec<Process> {
+        let found: Vec<_> = self.descendants().into_iter().filter(|process| process.command.contains(part)).collect();
+        assert!(!found.is_empty(), "no `{part}` in {:#?}", self.descendants());
+        found
+    }
+
+    pub fn release(self) -> Ran {
+        self.project.write("released", "");
+        self.finish().1
+    }
+
+    /// The project is returned so that its folder outlives any process that should have ended.
+    pub fn finish(self) -> (Project, Ran) {
+        (self.project, self.child.wait_with_output().unwrap().into())
+    }
+}

@@ -1,0 +1,74 @@
+//! Tests of `tfrepro::test_main`. Each starts this program again, as a user's suite of scenarios.
+
+mod support;
+
+use std::process::{Command, ExitCode};
+
+use libtest_mimic::{Arguments, Trial};
+
+use self::support::{PARAMETER, Project, Ran};
+
+const AS_SUITE: &str = "TFREPRO_TEST_ENTRY_AS_SUITE";
+
+fn main() -> ExitCode {
+    if std::env::var_os(AS_SUITE).is_some() {
+        return tfrepro::test_main(".");
+    }
+    let tests: [(&str, fn()); 3] = [
+        ("lists_a_test_for_each_release_without_fetching", lists_a_test_for_each_release_without_fetching),
+        ("only_an_expected_verdict_passes", only_an_expected_verdict_passes),
+        ("takes_the_options_of_run", takes_the_options_of_run),
+    ];
+    let trials = tests.map(|(name, test)| {
+        Trial::test(name, move || {
+            test();
+            Ok(())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
+}
+
+fn suite(project: &Project, arguments: &[&str]) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(arguments).current_dir(project.path()).env(AS_SUITE, "1").env_remove("TFREPRO_TEST_ARGS");
+    command
+}
+
+fn scenario(provider: &str, that: &str) -> String {
+    format!("provider \"aws\" {{\n{provider}\n}}\nplan {{\nexpect {{ that = {that} }}\n}}\n")
+}
+
+fn lists_a_test_for_each_release_without_fetching() {
+    let project = Project::new(PARAMETER);
+    project.write("pinned.hcl", scenario("versions = [\"3.4.0\", \"3.5.0\"]", "plan.empty"));
+    project.write("slow.hcl", format!("nightly = true\n{}", scenario("", "plan.empty")));
+    let cache = project.path().join(".cache");
+    let list = |extra: &[&str]| Ran::of(suite(&project, &["--list", "--format", "terse"]).args(extra).env("TFREPRO_CACHE_DIR", &cache)).stdout;
+    assert_eq!(list(&[]), "pinned@3.4.0: test\npinned@3.5.0: test\nslow@latest: test\n");
+    assert_eq!(list(&["--ignored"]), "slow@latest: test\n");
+    assert_eq!(list(&["--exact", "pinned@3.5.0"]), "pinned@3.5.0: test\n");
+    assert!(!cache.exists());
+}
+
+fn only_an_expected_verdict_passes() {
+    let project = Project::new(PARAMETER);
+    let affected = |range: &str| format!("affected = \"{range}\"\nversions = [\"3.5.0\"]");
+    project
+        .write("known.hcl", scenario(&affected("<= 3.5.0"), "plan.empty"))
+        .write("regression.hcl", scenario(&affected("< 3.5.0"), "plan.empty"))
+        .write("fixed.hcl", scenario(&affected("<= 3.5.0"), "!plan.empty"))
+        .write("undecided.hcl", scenario(&affected("<= 3.5.0"), "state.none"))
+        .write("invalid.hcl", scenario("", "plan.emtpy"));
+    let ran = Ran::of(&mut suite(&project, &[]));
+    ran.exits(101).says("1 passed; 4 failed").says("did you mean `empty`?").says("fixed: narrow").says("regression: this release");
+    assert!(ran.stdout.lines().any(|line| line.starts_with("test known@3.5.0") && line.ends_with("ok")), "{}", ran.stdout);
+}
+
+fn takes_the_options_of_run() {
+    let project = Project::new(PARAMETER);
+    project.write("s.hcl", scenario("affected = \"1.0.0\"", "plan.empty"));
+    let options = "--provider-version 3.5.0 --expect reproduced --junit 'a report.xml'";
+    Ran::of(suite(&project, &[]).env("TFREPRO_TEST_ARGS", options)).exits(0).says("s@3.5.0").says("1 passed");
+    assert!(std::fs::read_to_string(project.path().join("a report.xml")).unwrap().contains("aws 3.5.0"));
+    Ran::of(suite(&project, &[]).env("TFREPRO_TEST_ARGS", "--no-such-option")).exits(2).says("TFREPRO_TEST_ARGS");
+}
