@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use regex::Regex;
-use snapbox::{Data, IntoData, assert_data_eq};
+use snapbox::{Data, assert_data_eq};
 
 use crate::support::{PARAMETER, Project, Ran, tfrepro};
 

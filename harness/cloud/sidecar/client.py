@@ -35,7 +35,9 @@ def session() -> botocore.session.Session:
 
 @functools.cache
 def client(service: str, region: str) -> Any:
-    return session().create_client(service, region, aws_access_key_id="test", aws_secret_access_key="test", config=CONFIG)
+    return session().create_client(
+        service, region, aws_access_key_id="test", aws_secret_access_key="test", config=CONFIG
+    )
 
 
 def invoke(send: Callable[..., AWSResponse], service: str, operation: str, region: str, input: dict[str, Any]) -> Any:

@@ -27,7 +27,7 @@ class Identified:
     path_parameters: dict[str, Any] = field(default_factory=dict)
 
     def protocol(self) -> str:
-        return determine_request_protocol(get_service_model(self.service), self.request)
+        return str(determine_request_protocol(get_service_model(self.service), self.request))
 
     def model(self) -> OperationModel:
         """An error can be written without knowing the operation."""
@@ -78,7 +78,11 @@ def decode_request(request: wire.Request) -> dict[str, Any]:
 
 
 def parse_reply(call: Identified, response: wire.Response) -> Any:
-    raw = {"status_code": response["status"], "headers": HeadersDict(response["headers"]), "body": wire.body_of(response)}
+    raw = {
+        "status_code": response["status"],
+        "headers": HeadersDict(response["headers"]),
+        "body": wire.body_of(response),
+    }
     return create_parser(call.protocol()).parse(raw, call.model().output_shape)
 
 
