@@ -43,7 +43,9 @@ fn lists_a_test_for_each_release_without_fetching() {
     project.write("pinned.hcl", scenario("versions = [\"3.4.0\", \"3.5.0\"]", "plan.empty"));
     project.write("slow.hcl", format!("nightly = true\n{}", scenario("", "plan.empty")));
     let cache = project.path().join(".cache");
-    let list = |extra: &[&str]| Ran::of(suite(&project, &["--list", "--format", "terse"]).args(extra).env("TFREPRO_CACHE_DIR", &cache)).stdout;
+    let list = |extra: &[&str]| {
+        Ran::of(suite(&project, &["--list", "--format", "terse"]).args(extra).env("TFREPRO_CACHE_DIR", &cache)).stdout
+    };
     assert_eq!(list(&[]), "pinned@3.4.0: test\npinned@3.5.0: test\nslow@latest: test\n");
     assert_eq!(list(&["--ignored"]), "slow@latest: test\n");
     assert_eq!(list(&["--exact", "pinned@3.5.0"]), "pinned@3.5.0: test\n");
@@ -60,8 +62,16 @@ fn only_an_expected_verdict_passes() {
         .write("undecided.hcl", scenario(&affected("<= 3.5.0"), "state.none"))
         .write("invalid.hcl", scenario("", "plan.emtpy"));
     let ran = Ran::of(&mut suite(&project, &[]));
-    ran.exits(101).says("1 passed; 4 failed").says("did you mean `empty`?").says("fixed: narrow").says("regression: this release");
-    assert!(ran.stdout.lines().any(|line| line.starts_with("test known@3.5.0") && line.ends_with("ok")), "{}", ran.stdout);
+    ran.exits(101)
+        .says("1 passed; 4 failed")
+        .says("did you mean `empty`?")
+        .says("fixed: narrow")
+        .says("regression: this release");
+    assert!(
+        ran.stdout.lines().any(|line| line.starts_with("test known@3.5.0") && line.ends_with("ok")),
+        "{}",
+        ran.stdout
+    );
 }
 
 fn takes_the_options_of_run() {

@@ -1,33 +1,27 @@
 //! The cache, as the command line shows it.
 
-use std::fs;
-
 use serde_json::Value as Json;
 
-use crate::support::{PARAMETER, Project, Ran, cache_with, cached_binary};
+use crate::support::{PARAMETER, Project, Ran, SmallCache};
 
 #[test]
 fn the_size_limit_evicts_what_a_run_does_not_use() {
-    let entries = cache_with(&["3.5.0"]);
-    let (project, cache) = (Project::new(PARAMETER), tempfile::tempdir().unwrap());
+    let cache = SmallCache::with(&[
+        ("hashicorp/aws", Some("3.5.0")),
+        ("terraform", None),
+        ("moto", None),
+        ("micromamba", None),
+    ]);
+    let project = Project::new(PARAMETER);
     project.scenario("s", "plan {\nexpect { that = !plan.empty }\n}");
-    // A small cache that borrows the binaries of the big one.
-    for (name, version) in [("hashicorp/aws", Some("3.5.0")), ("terraform", None), ("moto", None), ("micromamba", None)] {
-        let binary = cached_binary(&entries, name, version);
-        let source = binary.ancestors().find(|folder| folder.join("entry.json").exists()).unwrap();
-        let copy = cache.path().join("entries").join(source.file_name().unwrap());
-        fs::create_dir_all(&copy).unwrap();
-        fs::copy(source.join("entry.json"), copy.join("entry.json")).unwrap();
-        let top = binary.strip_prefix(source).unwrap().components().next().unwrap();
-        std::os::unix::fs::symlink(source.join(top), copy.join(top)).unwrap();
-    }
     let tfrepro = |arguments: &[&str], max: &str| {
         let mut command = project.command(arguments);
         Ran::of(command.env("TFREPRO_CACHE_DIR", cache.path()).env("TFREPRO_SOURCES", "").env("TFREPRO_CACHE_MAX", max))
     };
     let names = || {
         let listed = tfrepro(&["cache", "list", "--json"], "").json();
-        let mut names: Vec<_> = listed["entries"].as_array().unwrap().iter().map(|entry| entry["name"].clone()).collect();
+        let mut names: Vec<_> =
+            listed["entries"].as_array().unwrap().iter().map(|entry| entry["name"].clone()).collect();
         names.sort_by_key(Json::to_string);
         names
     };
@@ -36,7 +30,9 @@ fn the_size_limit_evicts_what_a_run_does_not_use() {
     tfrepro(&["run", ".", "--json"], "1MB").gives("s", "correct");
     assert_eq!(names(), ["hashicorp/aws", "moto", "sidecar", "terraform"]);
     tfrepro(&["cache", "list"], "").says("hashicorp/aws").says("of 20.0 GB");
-    tfrepro(&["run", ".", "--json", "--provider-version", "3.4.0"], "").exits(3).is_inconclusive("s", "no hashicorp/aws 3.4.0");
+    tfrepro(&["run", ".", "--json", "--provider-version", "3.4.0"], "")
+        .exits(3)
+        .is_inconclusive("s", "no hashicorp/aws 3.4.0");
     tfrepro(&["cache", "prune", "--all"], "").exits(0).says("removed hashicorp/aws 3.5.0");
     assert_eq!(names(), [""; 0]);
     tfrepro(&["cache", "list"], "lots").exits(2).says("TFREPRO_CACHE_MAX");

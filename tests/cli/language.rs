@@ -4,7 +4,9 @@ use crate::support::{PARAMETER, Project, Ran};
 
 #[test]
 fn steps_and_their_options() {
-    let config = format!("{PARAMETER}resource \"aws_sns_topic\" \"t\" {{\n  name = \"t\"\n  tags = {{ a = \"1\" }}\n}}\noutput \"topic\" {{ value = aws_sns_topic.t.name }}\n");
+    let config = format!(
+        "{PARAMETER}resource \"aws_sns_topic\" \"t\" {{\n  name = \"t\"\n  tags = {{ a = \"1\" }}\n}}\noutput \"topic\" {{ value = aws_sns_topic.t.name }}\n"
+    );
     let steps = r#"
         apply "targeted" {
           target = ["aws_ssm_parameter.p"]
@@ -116,7 +118,8 @@ fn calls_and_faults_work_in_every_protocol() {
 
 #[test]
 fn dependencies_and_terraform_are_chosen_by_the_scenario() {
-    let config = format!("{PARAMETER}resource \"random_pet\" \"name\" {{}}\nterraform {{ required_version = \"< 1.6\" }}\n");
+    let config =
+        format!("{PARAMETER}resource \"random_pet\" \"name\" {{}}\nterraform {{ required_version = \"< 1.6\" }}\n");
     let project = Project::new(&config);
     let steps = "terraform = \">= 1.5\"\ndependency \"random\" { version = \"3.6.3\" }\napply {\nexpect { that = length(state) == 2 }\n}";
     let ran = project.scenario("s", steps).run();

@@ -5,8 +5,10 @@ mod support;
 
 mod cache;
 mod language;
+mod models;
 mod output;
 mod reports;
 mod safety;
+mod sources;
 mod troubles;
 mod verdicts;

@@ -47,7 +47,10 @@ fn a_check_that_cannot_decide() {
 fn mistakes_in_scenarios() {
     let project = Project::new(PARAMETER);
     project
-        .scenario("a-names", "aply {}\n\nplan {\n  expect { that = plan.chnages == {} }\n}\n\nplan {\n  expect { that = ok }\n}")
+        .scenario(
+            "a-names",
+            "aply {}\n\nplan {\n  expect { that = plan.chnages == {} }\n}\n\nplan {\n  expect { that = ok }\n}",
+        )
         .scenario("b-syntax", "plan {\n  expect { that = plan.empty \n}")
         .scenario("c-config", "vars = { valeu = \"x\" }\n\nplan {\n  expect { that = plan.empty }\n}")
         .scenario("d-valid", "plan {\n  expect { that = plan.empty }\n}");
@@ -73,18 +76,26 @@ fn colour_only_on_a_terminal_and_not_under_no_color() {
 fn json_junit_and_keep() {
     let project = Project::new(PARAMETER);
     let check = |that: &str| format!("title = \"<a> & ]]> b\"\napply \"first\" {{\nexpect {{ that = {that} }}\n}}");
-    project.scenario("a", &check("!plan.empty")).scenario("b", &check("plan.empty")).scenario("c", &check("state.none"));
+    project
+        .scenario("a", &check("!plan.empty"))
+        .scenario("b", &check("plan.empty"))
+        .scenario("c", &check("state.none"));
     let scratch = tempfile::tempdir().unwrap();
     let options = ["run", ".", "--json", "--keep", "--expect", "correct", "--junit", "out/junit.xml"];
     let ran = Ran::of(project.command(&options).env("TMPDIR", scratch.path()));
 
     assert_eq!(ran.exits(1).json()["format_version"], 1);
     let result = ran.result("b");
-    let fields = ["provider", "version", "source", "verdict", "as_expected", "modelled"].map(|name| result[name].to_string());
+    let fields =
+        ["provider", "version", "source", "verdict", "as_expected", "modelled"].map(|name| result[name].to_string());
     assert_eq!(fields.join(" "), r#""aws" "3.5.0" "conda-forge" "reproduced" false []"#);
     assert_eq!(result["steps"][0]["actions"]["aws_ssm_parameter.p"], "create");
     assert!(result["seconds"].as_f64().unwrap() > 0.0);
-    assert!(fs::read_to_string(format!("{}/terraform.tfstate", result["kept"].as_str().unwrap())).unwrap().contains("/demo/p"));
+    assert!(
+        fs::read_to_string(format!("{}/terraform.tfstate", result["kept"].as_str().unwrap()))
+            .unwrap()
+            .contains("/demo/p")
+    );
 
     let next = ran.stderr.lines().find_map(|line| line.strip_prefix("next: ")).unwrap();
     Ran::of(Command::new("sh").args(["-c", next]).env("CHECKPOINT_DISABLE", "1")).exits(0).says("will be created");

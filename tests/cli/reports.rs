@@ -8,7 +8,8 @@ fn assert_every_expect_shows_its_symptom(scenario: &str, bad_release: &str) -> J
     let ran = Ran::of(&mut tfrepro(&["run", scenario, "--provider-version", bad_release, "--json"]));
     let result = ran.exits(0).results().remove(0);
     let checks = result["steps"].as_array().unwrap().iter().flat_map(|step| step["checks"].as_array().unwrap());
-    let expects: Vec<_> = checks.filter(|check| check["kind"] == "expect").map(|check| check["result"].as_str().unwrap()).collect();
+    let expects: Vec<_> =
+        checks.filter(|check| check["kind"] == "expect").map(|check| check["result"].as_str().unwrap()).collect();
     let written = std::fs::read_to_string(scenario).unwrap().matches("expect {").count();
     assert_eq!(expects, vec!["reproduced"; written], "{}", ran.stderr);
     result
@@ -25,7 +26,10 @@ fn every_expect_of_the_tag_report_shows_its_symptom() {
     let (edit, denied) = (&result["steps"][2], &result["steps"][5]);
     assert_eq!((&edit["ok"], &denied["ok"]), (&Json::Bool(true), &Json::Bool(false)));
     let last_call = denied["calls"].as_array().unwrap().last().unwrap();
-    assert_eq!(format!("{} {} {}", last_call["operation"], last_call["status"], last_call["error"]), r#""DeleteTags" 403 "AccessDenied""#);
+    assert_eq!(
+        format!("{} {} {}", last_call["operation"], last_call["status"], last_call["error"]),
+        r#""DeleteTags" 403 "AccessDenied""#
+    );
 }
 
 /// Rule 1: under another name, and claiming the other release, each binary keeps its verdict.

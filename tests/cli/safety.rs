@@ -11,13 +11,20 @@ use crate::support::processes::{HeldRun, living};
 use crate::support::{Decoy, PARAMETER, Project, Ran, cache_with};
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-    walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| (entry.path().to_owned(), fs::read(entry.path()).ok())).collect()
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| (entry.path().to_owned(), fs::read(entry.path()).ok()))
+        .collect()
 }
 
 #[test]
 fn a_config_needs_no_provider_block() {
     let check = r#"alltrue([for c in calls : c.region == "us-east-1" && endswith(c.host, ".amazonaws.com")]) && length(calls) > 0"#;
-    Project::new(PARAMETER).scenario("s", &format!("apply {{\nexpect {{ that = {check} }}\n}}")).run().gives("s", "correct");
+    Project::new(PARAMETER)
+        .scenario("s", &format!("apply {{\nexpect {{ that = {check} }}\n}}"))
+        .run()
+        .gives("s", "correct");
 }
 
 #[test]
@@ -48,7 +55,10 @@ fn the_users_state_folder_and_endpoint_stay_untouched() {
     });
     project
         .write("live/main.tf", config)
-        .write("live/zz_override.tf", format!("terraform {{\n  backend \"local\" {{ path = \"{folder}/precious.tfstate\" }}\n}}\n"))
+        .write(
+            "live/zz_override.tf",
+            format!("terraform {{\n  backend \"local\" {{ path = \"{folder}/precious.tfstate\" }}\n}}\n"),
+        )
         .write("live/terraform.tfstate", "the user's own state")
         .write("live/.terraform/terraform.tfstate", "the user's own backend")
         .write("live/zz.auto.tfvars", "value = \"from the user's file\"\n")
@@ -71,7 +81,10 @@ fn the_users_state_folder_and_endpoint_stay_untouched() {
 
     let before = contents(project.path());
     let ran = project.run();
-    ran.gives("s", "correct").says("`backend` (zz_override.tf)").says("`profile` (main.tf)").says("`endpoints` (main.tf.json)");
+    ran.gives("s", "correct")
+        .says("`backend` (zz_override.tf)")
+        .says("`profile` (main.tf)")
+        .says("`endpoints` (main.tf.json)");
     assert_eq!(contents(project.path()), before);
     decoy.assert_untouched();
 }
@@ -81,13 +94,19 @@ fn the_users_environment_does_not_reach_terraform() {
     cache_with(&["3.5.0"]);
     let (decoy, project) = (Decoy::new(), Project::new(""));
     let seen = project.path().join("environment");
-    let recorder = format!("resource \"aws_sns_topic\" \"t\" {{\n  provisioner \"local-exec\" {{ command = \"env > '{}'\" }}\n}}\n", seen.display());
+    let recorder = format!(
+        "resource \"aws_sns_topic\" \"t\" {{\n  provisioner \"local-exec\" {{ command = \"env > '{}'\" }}\n}}\n",
+        seen.display()
+    );
     project.write("main.tf", format!("{PARAMETER}{recorder}"));
     project.scenario("s", "apply {\nexpect { that = state[\"aws_ssm_parameter.p\"].value == \"one\" }\n}");
 
     let mut command = project.command(&["run", ".", "--json"]);
     command.envs(["HTTPS_PROXY", "HTTP_PROXY", "AWS_ENDPOINT_URL"].map(|name| (name, &decoy.url)));
-    command.envs(["AWS_PROFILE", "AWS_SECRET_ACCESS_KEY", "AWS_CA_BUNDLE", "TF_VAR_value", "TF_CLI_ARGS"].map(|name| (name, "canary")));
+    command.envs(
+        ["AWS_PROFILE", "AWS_SECRET_ACCESS_KEY", "AWS_CA_BUNDLE", "TF_VAR_value", "TF_CLI_ARGS"]
+            .map(|name| (name, "canary")),
+    );
     Ran::of(&mut command).gives("s", "correct");
 
     let seen = fs::read_to_string(seen).unwrap();
@@ -118,7 +137,11 @@ fn the_emulator_cannot_call_out_and_the_verdict_says_so() {
         }}"#,
         decoy.url
     );
-    Project::new("resource \"aws_sns_topic\" \"t\" {}\n").scenario("s", &steps).run().is_inconclusive("s", "sns Publish").says("blocked");
+    Project::new("resource \"aws_sns_topic\" \"t\" {}\n")
+        .scenario("s", &steps)
+        .run()
+        .is_inconclusive("s", "sns Publish")
+        .says("blocked");
     decoy.assert_untouched();
 }
 
@@ -132,8 +155,15 @@ fn runs_do_not_share_a_cloud() {
         apply {
           expect { that = one([for c in calls : c.status if c.operation == "CreateBucket"]) == 200 }
         }"#;
-    let project = Project::new("provider \"aws\" { region = \"eu-west-1\" }\nresource \"aws_s3_bucket\" \"b\" { bucket = \"same-name\" }\n");
-    project.scenario("first", steps).scenario("second", steps).run().gives("first", "correct").gives("second", "correct");
+    let project = Project::new(
+        "provider \"aws\" { region = \"eu-west-1\" }\nresource \"aws_s3_bucket\" \"b\" { bucket = \"same-name\" }\n",
+    );
+    project
+        .scenario("first", steps)
+        .scenario("second", steps)
+        .run()
+        .gives("first", "correct")
+        .gives("second", "correct");
 }
 
 fn assert_nothing_outlives(signal: Signal) -> Ran {
@@ -144,7 +174,9 @@ fn assert_nothing_outlives(signal: Signal) -> Ran {
     let started = run.descendants();
     run.harness().signal(signal);
     let (_project, ran) = run.finish();
-    let survivors = || living().into_iter().filter(|now| started.iter().any(|then| (then.id, &then.command) == (now.id, &now.command)));
+    let survivors = || {
+        living().into_iter().filter(|now| started.iter().any(|then| (then.id, &then.command) == (now.id, &now.command)))
+    };
     let deadline = Instant::now() + Duration::from_secs(30);
     while survivors().next().is_some() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(50));

@@ -22,31 +22,49 @@ fn an_operation_that_moto_lacks_is_named_and_not_retried() {
           max_size             = 1
           enabled_metrics      = var.metrics
         }"#;
-    let call = |service: &str, operation: &str| format!("call {{\nservice = \"{service}\"\noperation = \"{operation}\"\n{ANY_FAILURE}\n}}");
+    let call = |service: &str, operation: &str| {
+        format!("call {{\nservice = \"{service}\"\noperation = \"{operation}\"\n{ANY_FAILURE}\n}}")
+    };
     let ran = Project::new(config)
-        .scenario("provider", &format!("apply {{}}\nmutate {{ vars = {{ metrics = [] }} }}\napply {{\n{ANY_FAILURE}\n}}"))
+        .scenario(
+            "provider",
+            &format!("apply {{}}\nmutate {{ vars = {{ metrics = [] }} }}\napply {{\n{ANY_FAILURE}\n}}"),
+        )
         .scenario("rest-operation", &call("lambda", "GetAccountSettings"))
-        .scenario("whole-service", &call("braket", "SearchDevices").replace("expect", "input = { filters = [] }\nexpect"))
+        .scenario(
+            "whole-service",
+            &call("braket", "SearchDevices").replace("expect", "input = { filters = [] }\nexpect"),
+        )
         .run();
     ran.exits(3)
         .is_inconclusive("provider", "autoscaling DisableMetricsCollection is not emulated")
         .is_inconclusive("rest-operation", "lambda GetAccountSettings is not emulated")
         .is_inconclusive("whole-service", "braket SearchDevices is not emulated");
     let calls = ran.result("provider")["steps"][2]["calls"].clone();
-    assert_eq!(calls.as_array().unwrap().iter().filter(|call| call["operation"] == "DisableMetricsCollection").count(), 1);
+    assert_eq!(
+        calls.as_array().unwrap().iter().filter(|call| call["operation"] == "DisableMetricsCollection").count(),
+        1
+    );
 }
 
 #[test]
 fn a_refused_host_is_inconclusive() {
-    let config = "data \"aws_ip_ranges\" \"r\" {\n  services = [\"ec2\"]\n  url = \"https://ranges.invalid/all.json\"\n}\n";
-    Project::new(config).scenario("s", &format!("plan {{\n{ANY_FAILURE}\n}}")).run().is_inconclusive("s", "refused ranges.invalid");
+    let config =
+        "data \"aws_ip_ranges\" \"r\" {\n  services = [\"ec2\"]\n  url = \"https://ranges.invalid/all.json\"\n}\n";
+    Project::new(config)
+        .scenario("s", &format!("plan {{\n{ANY_FAILURE}\n}}"))
+        .run()
+        .is_inconclusive("s", "refused ranges.invalid");
 }
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn a_full_disk_is_inconclusive() {
     let config = "resource \"aws_sns_topic\" \"t\" {\n  provisioner \"local-exec\" { command = \"echo x | cat > /dev/full\" }\n}\n";
-    Project::new(config).scenario("s", &format!("apply {{\n{ANY_FAILURE}\n}}")).run().is_inconclusive("s", "no space left");
+    Project::new(config)
+        .scenario("s", &format!("apply {{\n{ANY_FAILURE}\n}}"))
+        .run()
+        .is_inconclusive("s", "no space left");
 }
 
 #[test]
@@ -66,7 +84,8 @@ fn a_kill_from_outside_is_inconclusive() {
 
 #[test]
 fn a_steps_own_timeout_is_evidence() {
-    let fault = "fault {\nservice = \"ssm\"\noperation = \"PutParameter\"\nerror = \"InternalServerError\"\nstatus = 500\n}";
+    let fault =
+        "fault {\nservice = \"ssm\"\noperation = \"PutParameter\"\nerror = \"InternalServerError\"\nstatus = 500\n}";
     let apply = "apply {\ntimeout = \"5s\"\nexpect {\nthat = ok\nsymptom = timed_out\n}\n}";
     Project::new(PARAMETER).scenario("s", &format!("{fault}\n{apply}")).run().gives("s", "reproduced");
 }
@@ -75,5 +94,6 @@ fn a_steps_own_timeout_is_evidence() {
 fn a_provider_that_cannot_start_is_inconclusive() {
     let project = Project::new(PARAMETER);
     project.scenario("s", &format!("plan {{\n{ANY_FAILURE}\n}}"));
-    Ran::of(&mut project.command(&["run", ".", "--json", "--provider-path", "/usr/bin/false"])).is_inconclusive("s", "could not start");
+    Ran::of(&mut project.command(&["run", ".", "--json", "--provider-path", "/usr/bin/false"]))
+        .is_inconclusive("s", "could not start");
 }

@@ -38,9 +38,18 @@ fn a_failed_step_counts_only_as_its_checks_say() {
     let rejection = r#"strcontains(error, "expected type to be one of")"#;
     Project::new(PARAMETER)
         .scenario("no-symptom", &format!("{invalid}{}", plan_with("that = !plan.empty")))
-        .scenario("other-symptom", &format!("{invalid}{}", plan_with("that = ok\nsymptom = strcontains(error, \"panic\")")))
-        .scenario("symptom", &format!("{invalid}{}\napply {{}}", plan_with(&format!("that = ok\nsymptom = {rejection}"))))
-        .scenario("meant-to-fail", &format!("{invalid}plan {{\nfails = true\nexpect {{\nthat = {rejection}\nsymptom = ok\n}}\n}}"))
+        .scenario(
+            "other-symptom",
+            &format!("{invalid}{}", plan_with("that = ok\nsymptom = strcontains(error, \"panic\")")),
+        )
+        .scenario(
+            "symptom",
+            &format!("{invalid}{}\napply {{}}", plan_with(&format!("that = ok\nsymptom = {rejection}"))),
+        )
+        .scenario(
+            "meant-to-fail",
+            &format!("{invalid}plan {{\nfails = true\nexpect {{\nthat = {rejection}\nsymptom = ok\n}}\n}}"),
+        )
         .run()
         .is_inconclusive("no-symptom", "expected type to be one of")
         .is_inconclusive("other-symptom", "it failed")
@@ -63,7 +72,10 @@ fn what_the_files_show_to_match_nothing_is_refused_before_any_fetch() {
         project.scenario("s", &format!("{step}\n{}", plan_with("that = plan.empty")));
         let cache = project.path().join("cache");
         for command in ["check", "run"] {
-            Ran::of(project.command(&[command, "s.hcl"]).env("TFREPRO_CACHE_DIR", &cache)).exits(2).says(message).says("s.hcl:4:");
+            Ran::of(project.command(&[command, "s.hcl"]).env("TFREPRO_CACHE_DIR", &cache))
+                .exits(2)
+                .says(message)
+                .says("s.hcl:4:");
         }
         assert!(!cache.exists());
     }
@@ -72,7 +84,9 @@ fn what_the_files_show_to_match_nothing_is_refused_before_any_fetch() {
 #[test]
 fn what_only_a_run_shows_to_match_nothing_is_a_mistake_too() {
     let check = "expect {\nthat = ok\nsymptom = !ok\n}";
-    let call = |service: &str, operation: &str| format!("call {{\nservice = \"{service}\"\noperation = \"{operation}\"\n{check}\n}}");
+    let call = |service: &str, operation: &str| {
+        format!("call {{\nservice = \"{service}\"\noperation = \"{operation}\"\n{check}\n}}")
+    };
     Project::new(&PARAMETER.replace("  name ", "  count = 1\n  name "))
         .scenario("target", &format!("plan {{\ntarget = [\"aws_ssm_parameter.p[1]\"]\n{check}\n}}"))
         .scenario("replace", &format!("plan {{\nreplace = [\"aws_ssm_parameter.p[0]\"]\n{check}\n}}"))
@@ -95,7 +109,8 @@ fn what_only_a_run_shows_to_match_nothing_is_a_mistake_too() {
 #[test]
 fn a_fault_that_never_fired_prevents_correct() {
     let scenario = |operation: &str, extra: &str| {
-        let fault = format!("fault {{\nservice = \"ssm\"\noperation = \"{operation}\"\nerror = \"AccessDenied\"\n{extra}\n}}");
+        let fault =
+            format!("fault {{\nservice = \"ssm\"\noperation = \"{operation}\"\nerror = \"AccessDenied\"\n{extra}\n}}");
         format!("{fault}\napply {{\nexpect {{ that = {CREATES} }}\n}}")
     };
     Project::new(PARAMETER)

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test target uses a part")]
 
+pub mod https;
 pub mod processes;
 
 use std::fs;
@@ -69,6 +70,7 @@ impl Project {
 pub fn tfrepro(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfrepro"));
     command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command.env("TFREPRO_SOURCES", "conda-forge");
     for name in ["CARGO_PKG_NAME", "CLICOLOR_FORCE", "CLICOLOR", "NO_COLOR"] {
         command.env_remove(name);
     }
@@ -83,7 +85,11 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(Output { status, stdout, stderr }: Output) -> Self {
-        Self { code: status.code(), stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
+        Self {
+            code: status.code(),
+            stdout: String::from_utf8(stdout).unwrap(),
+            stderr: String::from_utf8(stderr).unwrap(),
+        }
     }
 }
 
@@ -100,7 +106,12 @@ impl Ran {
 
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no `{text}` in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -139,13 +150,42 @@ impl Ran {
 pub fn cache_with(releases: &[&str]) -> Vec<Json> {
     let project = Project::new("provider \"aws\" {}\n");
     project.scenario("warm", "plan {\n  expect { that = plan.empty }\n}");
-    Ran::of(project.command(&["run", "."]).args(releases.iter().flat_map(|release| ["--provider-version", release]))).exits(0);
+    Ran::of(project.command(&["run", "."]).args(releases.iter().flat_map(|release| ["--provider-version", release])))
+        .exits(0);
+    entries()
+}
+
+pub fn entries() -> Vec<Json> {
     Ran::of(&mut tfrepro(&["cache", "list", "--json"])).json()["entries"].as_array().unwrap().clone()
+}
+
+/// A throwaway cache that borrows some binaries of the real one.
+pub struct SmallCache(TempDir);
+
+impl SmallCache {
+    pub fn with(wanted: &[(&str, Option<&str>)]) -> Self {
+        let (entries, cache) = (cache_with(&["3.5.0"]), TempDir::new().unwrap());
+        for (name, version) in wanted {
+            let binary = cached_binary(&entries, name, *version);
+            let source = binary.ancestors().find(|folder| folder.join("entry.json").exists()).unwrap();
+            let copy = cache.path().join("entries").join(source.file_name().unwrap());
+            fs::create_dir_all(&copy).unwrap();
+            fs::copy(source.join("entry.json"), copy.join("entry.json")).unwrap();
+            let top = binary.strip_prefix(source).unwrap().components().next().unwrap();
+            std::os::unix::fs::symlink(source.join(top), copy.join(top)).unwrap();
+        }
+        Self(cache)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
 }
 
 /// The most recently used binary of that name and, if given, version.
 pub fn cached_binary(entries: &[Json], name: &str, version: Option<&str>) -> PathBuf {
-    let entry = entries.iter().find(|entry| entry["name"] == name && version.is_none_or(|version| entry["version"] == version));
+    let entry =
+        entries.iter().find(|entry| entry["name"] == name && version.is_none_or(|version| entry["version"] == version));
     entry.unwrap()["binary"].as_str().unwrap().into()
 }
 

@@ -63,10 +63,14 @@ impl HeldRun {
               display_name = aws_sns_topic.first.name
             }}"#
         );
-        project.write("main.tf", config).scenario("held", "apply {\n  expect {\n    that = ok\n    symptom = !ok\n  }\n}");
+        project
+            .write("main.tf", config)
+            .scenario("held", "apply {\n  expect {\n    that = ok\n    symptom = !ok\n  }\n}");
         let mut command = project.command(&["run", ".", "--json"]);
         let mut child = command.args(options).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        wait_until("the apply is under way", || project.path().join("held").exists() || child.try_wait().unwrap().is_some());
+        wait_until("the apply is under way", || {
+            project.path().join("held").exists() || child.try_wait().unwrap().is_some()
+        });
         Self { project, child }
     }
 

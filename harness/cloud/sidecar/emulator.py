@@ -64,6 +64,8 @@ def serve(request: wire.Request) -> dict[str, Any]:
     except NotImplementedError:
         return {"Gap": "is not emulated"}
     except Exception as error:
+        if blocked:
+            return {"Gap": "would have left the emulator, and was blocked"}
         return {"Gap": f"crashed the emulator ({type(error).__name__}: {error})"}
     status, body = int(status_line.split()[0]), b"".join(chunks)
     if status >= 500:

@@ -27,6 +27,8 @@ const HOP_HEADERS: &[&str] = &["connection", "proxy-connection", "transfer-encod
 
 pub struct Gateway {
     pub address: SocketAddr,
+    /// A plain endpoint for the test's own SDK clients, past the faults and the record.
+    pub direct_address: SocketAddr,
     proxy: Arc<Proxy>,
     _stop_on_drop: DropGuard,
 }
@@ -37,25 +39,23 @@ struct Proxy {
     stop: CancellationToken,
 }
 
+/// How a request came to us.
+#[derive(Clone)]
+enum Route {
+    Proxy,
+    Tunnel { host: String },
+    Direct,
+}
+
 impl Gateway {
     pub async fn start(recorder: Arc<Recorder>) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let address = listener.local_addr()?;
         let proxy = Arc::new(Proxy { authority: Authority::new()?, recorder, stop: CancellationToken::new() });
-        let accepting = Arc::clone(&proxy);
-        proxy.spawn(async move {
-            let error = loop {
-                match listener.accept().await {
-                    Ok((stream, _)) => {
-                        let _ = stream.set_nodelay(true);
-                        accepting.spawn(Arc::clone(&accepting).serve(stream, None));
-                    }
-                    Err(error) => break error,
-                }
-            };
-            accepting.recorder.backend.note_trouble(format!("the gateway stopped: {error}"));
-        });
-        Ok(Self { address, _stop_on_drop: proxy.stop.clone().drop_guard(), proxy })
+        Ok(Self {
+            address: proxy.listen(Route::Proxy).await?,
+            direct_address: proxy.listen(Route::Direct).await?,
+            _stop_on_drop: proxy.stop.clone().drop_guard(),
+            proxy,
+        })
     }
 
     pub fn authority_pem(&self) -> String {
@@ -64,6 +64,24 @@ impl Gateway {
 }
 
 impl Proxy {
+    async fn listen(self: &Arc<Self>, route: Route) -> Result<SocketAddr> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let (address, proxy) = (listener.local_addr()?, Arc::clone(self));
+        self.spawn(async move {
+            let error = loop {
+                match listener.accept().await {
+                    Ok((stream, _)) => {
+                        let _ = stream.set_nodelay(true);
+                        proxy.spawn(Arc::clone(&proxy).serve(stream, route.clone()));
+                    }
+                    Err(error) => break error,
+                }
+            };
+            proxy.recorder.backend.moto.note_trouble(format!("the gateway stopped: {error}"));
+        });
+        Ok(address)
+    }
+
     fn spawn<T: Send + 'static>(
         &self,
         task: impl Future<Output = T> + Send + 'static,
@@ -75,14 +93,14 @@ impl Proxy {
     fn serve(
         self: Arc<Self>,
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-        tunnel_host: Option<String>,
+        route: Route,
     ) -> Pin<Box<dyn Future<Output = ()> + Send>> {
         let service = service_fn(move |request| {
-            let (proxy, tunnel_host) = (Arc::clone(&self), tunnel_host.clone());
+            let (proxy, route) = (Arc::clone(&self), route.clone());
             async move {
-                let response = Arc::clone(&proxy).respond(request, tunnel_host).await.and_then(into_hyper);
+                let response = Arc::clone(&proxy).respond(request, route).await.and_then(into_hyper);
                 response.or_else(|error| {
-                    proxy.recorder.backend.note_trouble(error.to_string());
+                    proxy.recorder.backend.moto.note_trouble(error.to_string());
                     into_hyper(Response::plain(403, &format!("tfrepro: {error}")))
                 })
             }
@@ -93,20 +111,21 @@ impl Proxy {
         })
     }
 
-    async fn respond(
-        self: Arc<Self>,
-        request: hyper::Request<Incoming>,
-        tunnel_host: Option<String>,
-    ) -> Result<Response> {
-        let host = tunnel_host.unwrap_or_else(|| request.uri().host().unwrap_or_default().to_ascii_lowercase());
-        if !AWS_DOMAINS.iter().any(|domain| host.ends_with(domain)) {
+    async fn respond(self: Arc<Self>, request: hyper::Request<Incoming>, route: Route) -> Result<Response> {
+        let is_direct = matches!(route, Route::Direct);
+        let host = match route {
+            Route::Proxy => request.uri().host().unwrap_or_default().to_ascii_lowercase(),
+            Route::Tunnel { host } => host,
+            Route::Direct => "localhost".to_owned(),
+        };
+        if !is_direct && !AWS_DOMAINS.iter().any(|domain| host.ends_with(domain)) {
             bail!("the gateway refused {host}, which is not an AWS host");
         }
         if request.method() == Method::CONNECT {
             let (acceptor, proxy) = (self.authority.acceptor(&host)?, Arc::clone(&self));
             self.spawn(async move {
                 let tunnel = TokioIo::new(hyper::upgrade::on(request).await.ok()?);
-                proxy.serve(acceptor.accept(tunnel).await.ok()?, Some(host)).await;
+                proxy.serve(acceptor.accept(tunnel).await.ok()?, Route::Tunnel { host }).await;
                 Some(())
             });
             return Ok(Response { status: 200, headers: Vec::new(), body: Vec::new() });
@@ -114,6 +133,9 @@ impl Proxy {
         let Some(request) = from_hyper(request, host).await? else {
             return Ok(Response::plain(400, "tfrepro: the request was cut short"));
         };
+        if is_direct {
+            return Ok(self.recorder.backend.answer_directly(&request).await);
+        }
         let recorder = Arc::clone(&self.recorder);
         // In a task of its own, so that a call is recorded even if its client hangs up.
         self.spawn(async move { recorder.handle(request).await }).await?.ok_or_else(|| anyhow!("the run is over"))

@@ -5,6 +5,8 @@ mod backend;
 mod fault;
 mod gateway;
 mod http;
+mod models;
+mod moto;
 mod operation;
 mod recorder;
 mod sidecar;
@@ -19,16 +21,29 @@ use anyhow::{Context, Result};
 use serde_json::Value as Json;
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::scenario::OperationName;
+use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::value::Value;
 
 use self::backend::Backend;
 pub use self::fault::Fault;
 use self::gateway::Gateway;
+pub use self::models::{Behaviour, Modelled};
+use self::moto::OwnCall;
 pub use self::operation::Operation;
 use self::recorder::Recorder;
 pub use self::sidecar::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
 
 pub const DEFAULT_REGION: &str = "us-east-1";
+
+pub fn find_quirk(name: &Located<String>) -> Result<&'static Behaviour, Mistake> {
+    let quirks = || models::behaviours().filter(|behaviour| behaviour.is_quirk);
+    let unknown = || {
+        name.at
+            .mistake(format!("there is no quirk `{}`", name.value))
+            .suggest(&name.value, quirks().map(|quirk| quirk.name))
+    };
+    quirks().find(|quirk| quirk.name == name.value).ok_or_else(unknown)
+}
 
 /// One run's view of AWS. Dropping it ends its emulator and closes its port.
 pub struct Cloud {
@@ -67,12 +82,12 @@ impl Cloud {
 
     /// Fails with a `Mistake` if AWS has no such service or operation.
     pub async fn resolve(&self, name: &OperationName) -> Result<Operation> {
-        Operation::resolve(name, self.recorder.backend.emulator()).await
+        Operation::resolve(name, &self.recorder.backend.moto.emulator).await
     }
 
     /// Calls the cloud behind the provider's back: no fault applies and nothing is recorded.
     pub async fn call(&self, operation: &Operation, region: &str, input: Json) -> Result<Outcome> {
-        Ok(match self.recorder.backend.call(operation, region, input).await? {
+        Ok(match self.recorder.backend.call(&OwnCall { operation, region, input }).await? {
             Ok(result) => Outcome { result: Some(Value::from(&result)), ..Outcome::succeeded() },
             Err(error) => Outcome { error: error.to_string(), ..Outcome::default() },
         })
@@ -82,16 +97,36 @@ impl Cloud {
         self.recorder.add_fault(fault);
     }
 
-    /// A sentence for each fault that should have fired and has not.
-    pub fn idle_faults(&self) -> Vec<String> {
-        self.recorder.idle_faults()
+    pub async fn turn_on(&self, quirk: &'static Behaviour) {
+        self.recorder.backend.models.lock().await.turn_on(quirk);
+    }
+
+    /// A sentence for each fault or quirk that should have had an effect and has not.
+    pub async fn unused(&self) -> Vec<String> {
+        let models = self.recorder.backend.models.lock().await;
+        let quirks = models.idle_quirks().map(|name| format!("the quirk `{name}` never had an effect"));
+        self.recorder.idle_faults().into_iter().chain(quirks).collect()
+    }
+
+    /// The modelled behaviours that the run has met.
+    pub async fn modelled(&self) -> Vec<Modelled> {
+        self.recorder.backend.models.lock().await.met()
+    }
+
+    /// The URL at which an SDK client reaches this cloud.
+    pub fn endpoint(&self) -> String {
+        format!("http://{}", self.gateway.direct_address)
+    }
+
+    pub fn take_troubles(&self) -> Vec<String> {
+        self.recorder.backend.moto.take_troubles()
     }
 
     /// Moves the calls and troubles since the last step into `outcome`.
     pub async fn end_step(&self, outcome: &mut Outcome) -> Result<()> {
         outcome.calls = self.recorder.take_calls();
-        outcome.troubles.extend(self.recorder.backend.take_troubles());
-        let alive = tokio::time::timeout(Duration::from_secs(30), self.recorder.backend.emulator().ping());
+        outcome.troubles.extend(self.take_troubles());
+        let alive = tokio::time::timeout(Duration::from_secs(30), self.recorder.backend.moto.emulator.ping());
         alive.await.context("the emulator hangs")?
     }
 }

@@ -8,8 +8,9 @@ use tfrepro_core::scenario::FaultStep;
 use tfrepro_core::value::Value;
 
 use crate::Fault;
-use crate::backend::{AwsError, Backend};
+use crate::backend::Backend;
 use crate::http::{Request, Response};
+use crate::moto::AwsError;
 
 pub struct Recorder {
     pub backend: Backend,
@@ -44,7 +45,7 @@ impl Recorder {
     }
 
     pub async fn handle(&self, request: Request) -> Response {
-        let decoded = self.backend.decode(&request).await;
+        let decoded = self.backend.moto.decode(&request).await;
         let mut call = Call {
             service: decoded.service.clone(),
             operation: decoded.operation.clone(),
@@ -61,19 +62,20 @@ impl Recorder {
                 Ok(response) => response,
                 Err(error) => {
                     self.backend
+                        .moto
                         .gap(&request, format!("the fault on {} could not answer: {error:#}", call.name()))
                         .await
                 }
             },
         };
         call.status = response.status;
-        call.error = self.backend.error_code(&request, &response).await;
+        call.error = self.backend.moto.error_code(&request, &response).await;
         self.record().calls.push(call);
         response
     }
 
     async fn inject(&self, fault: &FaultStep, request: &Request) -> Result<Response> {
         let message = fault.message.clone().unwrap_or_else(|| "a fault in the scenario refused this call".to_owned());
-        self.backend.encode_error(request, &AwsError { code: fault.error.clone(), message }, fault.status).await
+        self.backend.moto.encode_error(request, &AwsError { code: fault.error.clone(), message }, fault.status).await
     }
 }

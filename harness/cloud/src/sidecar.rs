@@ -18,7 +18,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
 
-pub const REQUIREMENTS: &str = include_str!("../sidecar/requirements.txt");
+pub const REQUIREMENTS: &str =
+    concat!(include_str!("../sidecar/requirements.txt"), include_str!("../sidecar/schemas.txt"));
 
 /// The entry point comes first.
 pub const SIDECAR_FILES: &[(&str, &str)] = &[

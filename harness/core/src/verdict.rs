@@ -155,14 +155,21 @@ pub enum Standing {
 
 impl Standing {
     /// `version` is `None` for a local build, to which `affected` does not apply.
-    pub fn of(verdict: Verdict, expect: Option<Verdict>, affected: &[Constraint], version: Option<&Version>) -> Self {
-        match (verdict, expect, version) {
+    pub fn of(
+        verdict: Verdict,
+        expect: Option<Verdict>,
+        affected: Option<&[Constraint]>,
+        version: Option<&Version>,
+    ) -> Self {
+        match (verdict, expect, affected.zip(version)) {
             (Verdict::Inconclusive, ..) => Self::Inconclusive,
             (_, Some(expected), _) if verdict != expected => Self::Unexpected,
-            (_, None, Some(version)) if !affected.is_empty() => {
+            (_, None, Some((affected, version))) => {
                 match (verdict, affected.iter().any(|range| range.allows(version))) {
                     (Verdict::Correct, true) => Self::Fixed,
-                    (Verdict::Reproduced, false) if affected.iter().all(|range| range.starts_after(version)) => {
+                    (Verdict::Reproduced, false)
+                        if !affected.is_empty() && affected.iter().all(|range| range.starts_after(version)) =>
+                    {
                         Self::OlderThanAffected
                     }
                     (Verdict::Reproduced, false) => Self::Regression,
@@ -221,15 +228,23 @@ mod tests {
     #[test]
     fn affected_decides_what_is_expected() {
         let affected = ["5.1.0".parse().unwrap(), ">= 5.20, < 5.25".parse().unwrap()];
-        let standing = |verdict, version: &str| Standing::of(verdict, None, &affected, Some(&version.parse().unwrap()));
+        let standing =
+            |verdict, version: &str| Standing::of(verdict, None, Some(&affected), Some(&version.parse().unwrap()));
         assert_eq!(standing(Verdict::Reproduced, "5.24.0"), Standing::AsExpected);
         assert_eq!(standing(Verdict::Reproduced, "5.25.0"), Standing::Regression);
         assert_eq!(standing(Verdict::Reproduced, "5.10.0"), Standing::Regression);
         assert_eq!(standing(Verdict::Reproduced, "5.0.0"), Standing::OlderThanAffected);
         assert_eq!(standing(Verdict::Correct, "5.1.0"), Standing::Fixed);
         assert_eq!(standing(Verdict::Correct, "5.25.0"), Standing::AsExpected);
+        assert_eq!(
+            Standing::of(Verdict::Reproduced, None, Some(&[]), Some(&Version::new(1, 0, 0))),
+            Standing::Regression
+        );
         assert_eq!(standing(Verdict::Inconclusive, "5.24.0"), Standing::Inconclusive);
-        assert_eq!(Standing::of(Verdict::Reproduced, None, &affected, None), Standing::AsExpected);
-        assert_eq!(Standing::of(Verdict::Reproduced, Some(Verdict::Correct), &affected, None), Standing::Unexpected);
+        assert_eq!(Standing::of(Verdict::Reproduced, None, Some(&affected), None), Standing::AsExpected);
+        assert_eq!(
+            Standing::of(Verdict::Reproduced, Some(Verdict::Correct), Some(&affected), None),
+            Standing::Unexpected
+        );
     }
 }

@@ -5,9 +5,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use clap::Parser;
 use libtest_mimic::{Arguments, Failed, Trial};
-use tfrepro_core::source::Mistake;
 use tokio::runtime::Runtime;
 
 use crate::cli::{Exit, fail};
@@ -34,13 +32,6 @@ pub fn test_main(folder: impl AsRef<Path>) -> ExitCode {
     run_tests(folder.as_ref()).unwrap_or_else(|error| fail(error).into())
 }
 
-#[derive(Parser)]
-#[command(name = "TFREPRO_TEST_ARGS", no_binary_name = true)]
-struct TestArgs {
-    #[command(flatten)]
-    options: RunOptions,
-}
-
 struct Suite {
     runtime: Runtime,
     harness: Arc<Harness>,
@@ -50,9 +41,7 @@ struct Suite {
 
 fn run_tests(folder: &Path) -> Result<ExitCode> {
     let arguments = Arguments::from_args();
-    let words = shlex::split(&std::env::var("TFREPRO_TEST_ARGS").unwrap_or_default());
-    let options =
-        TestArgs::parse_from(words.ok_or_else(|| Mistake::new("TFREPRO_TEST_ARGS has an unclosed quote"))?).options;
+    let options = RunOptions::from_test_args()?;
     let suite = Arc::new(Suite {
         runtime: Runtime::new()?,
         harness: Harness::from_env(Arc::new(Live::default()).progress())?,

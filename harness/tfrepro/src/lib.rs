@@ -1,10 +1,27 @@
 //! Reproduces Terraform provider bugs with the real Terraform and the real provider, against an
 //! emulated AWS.
 //!
-//! [`test_main`] turns a folder of scenario files into `cargo test` cases.
+//! [`test_main`] turns a folder of scenario files into `cargo test` cases. [`Run`] is the same
+//! runner for scenarios that are written in Rust:
+//!
+//! ```no_run
+//! use tfrepro::{Action, Mutation, Run, Verdict};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), tfrepro::Error> {
+//! let mut run = Run::open("terraform/aws/asg-lifecycle-hook", "aws", "5.24.0").await?;
+//! run.apply().await?;
+//! run.mutate(Mutation::new().var("heartbeat", 40)).await?;
+//! let action = run.plan().await?.change("aws_autoscaling_group.web")?.action;
+//! run.expect("the edit replaces the group", action == Action::Replace, action == Action::Update);
+//! run.finish().await.assert(Verdict::Reproduced);
+//! # Ok(())
+//! # }
+//! ```
 
 #![warn(missing_docs)]
 
+mod api;
 mod cargo_test;
 mod cli;
 mod discover;
@@ -12,6 +29,10 @@ mod options;
 mod report;
 mod run;
 
+pub use tfrepro_core::verdict::Verdict;
+pub use {aws_sdk_autoscaling, aws_sdk_gamelift};
+
+pub use self::api::{Action, Call, Change, Error, Mutation, Plan, Report, Run, Step};
 pub use self::cargo_test::test_main;
 #[doc(hidden)]
 pub use self::cli::main as cli_main;

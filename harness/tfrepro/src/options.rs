@@ -57,6 +57,23 @@ impl fmt::Display for Build {
 }
 
 impl RunOptions {
+    pub fn from_test_args() -> Result<Self, Mistake> {
+        #[derive(clap::Parser)]
+        #[command(name = "TFREPRO_TEST_ARGS", no_binary_name = true)]
+        struct TestArgs {
+            #[command(flatten)]
+            options: RunOptions,
+        }
+        let words = shlex::split(&std::env::var("TFREPRO_TEST_ARGS").unwrap_or_default());
+        let words = words.ok_or_else(|| Mistake::new("TFREPRO_TEST_ARGS has an unclosed quote"))?;
+        let parsed = <TestArgs as clap::Parser>::try_parse_from(words);
+        Ok(parsed
+            .map_err(|error| {
+                Mistake::new("TFREPRO_TEST_ARGS is not valid").help(error.to_string().trim_start_matches("error: "))
+            })?
+            .options)
+    }
+
     /// One job for each release and each Terraform.
     pub fn jobs(&self, loaded: &Arc<Loaded>) -> Vec<Job> {
         let asked = self

@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 const MANIFEST: &str = "entry.json";
+/// The source of an entry that cannot be fetched again, and so is not evicted for space.
+pub(crate) const ADDED_BY_USER: &str = "local";
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -66,11 +68,11 @@ impl Cache {
     }
 
     /// Returns an entry, first calling `install` on an empty folder if it is missing or damaged.
-    pub(crate) async fn acquire(
+    pub(crate) async fn acquire<Install: Future<Output = Result<Installed>>>(
         &self,
         name: &str,
         version: &str,
-        install: impl AsyncFnOnce(&Path) -> Result<Installed>,
+        install: impl FnOnce(PathBuf) -> Install,
     ) -> Result<Lease> {
         let id = id(name, version);
         let folder = self.root.join("entries").join(&id);
@@ -81,7 +83,7 @@ impl Cache {
             None => {
                 remove(&folder)?;
                 fs::create_dir_all(&folder)?;
-                let installed = install(&folder).await.inspect_err(|_| drop(remove(&folder)))?;
+                let installed = install(folder.clone()).await.inspect_err(|_| drop(remove(&folder)))?;
                 let (name, version) = (name.to_owned(), version.to_owned());
                 blocking(&folder, move |folder| publish(folder, name, version, installed)).await?
             }
@@ -134,14 +136,32 @@ impl Cache {
         self.scan().into_iter().filter_map(|(used, _, entry)| Some((entry?, used))).collect()
     }
 
+    /// Makes room for `replacement`, which must not lie inside the entry.
+    pub(crate) fn evict(&self, name: &str, version: &str, replacement: &Path) -> Result<()> {
+        let id = id(name, version);
+        let (unused, folder) = (self.lock_file(&id)?, self.root.join("entries").join(&id));
+        unused
+            .try_lock()
+            .ok()
+            .with_context(|| format!("{name} {version} is in use by another run; try again when that ends"))?;
+        let is_inside = folder
+            .canonicalize()
+            .is_ok_and(|folder| replacement.canonicalize().is_ok_and(|file| file.starts_with(folder)));
+        anyhow::ensure!(!is_inside, "{} is the cache's own copy of {name} {version}", replacement.display());
+        Ok(remove(&folder)?)
+    }
+
     /// Removes unfinished installs, then the least recently used entries until `max_bytes` are
-    /// left. An entry in use stays.
+    /// left. An entry in use stays, and so does the user's own build unless `max_bytes` is 0.
     pub fn shrink_to(&self, max_bytes: u64) -> Result<Vec<Entry>> {
         let folders = self.scan();
         let mut total: u64 = folders.iter().flat_map(|(.., entry)| entry).map(|entry| entry.bytes).sum();
         let mut removed = Vec::new();
         for (_, folder, entry) in folders {
-            if entry.is_some() && total <= max_bytes {
+            if entry
+                .as_ref()
+                .is_some_and(|entry| total <= max_bytes || (entry.source == ADDED_BY_USER && max_bytes > 0))
+            {
                 continue;
             }
             let unused = self.lock_file(&folder.file_name().unwrap_or_default().to_string_lossy())?;
@@ -252,7 +272,7 @@ mod tests {
         }
 
         async fn acquire(&self, version: &str) -> Lease {
-            let install = async |folder: &Path| {
+            let install = async |folder: PathBuf| {
                 self.installs.fetch_add(1, Ordering::SeqCst);
                 tokio::time::sleep(Duration::from_millis(30)).await;
                 fs::write(folder.join("tool"), "0123456789")?;

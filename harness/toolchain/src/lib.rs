@@ -2,24 +2,34 @@
 //! processes. Internal to the `tfrepro` crate, with no stability promise.
 
 mod cache;
+mod cli_config;
 mod conda;
 mod installer;
+mod listing;
+mod package;
 mod progress;
 mod python;
+mod registry;
 mod releases;
 mod settings;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::source::Mistake;
-use tfrepro_core::version::Version;
+use tfrepro_core::version::{Constraint, Version};
 
+use self::cache::Installed;
 pub use self::cache::{Cache, Entry, Lease};
 use self::conda::Conda;
+use self::listing::{ABSENCE_LIFE, LISTING_LIFE};
+use self::progress::Task;
 pub use self::progress::{Fetch, FetchState, Progress};
 pub use self::releases::Releases;
 use self::settings::{Settings, Source};
@@ -47,6 +57,9 @@ pub struct Toolchain {
     sources: Vec<Source>,
     conda: Conda,
     progress: Progress,
+    /// Made on first use: loading certificates would slow down every run that needs no network.
+    client: OnceLock<reqwest::Client>,
+    users_terraform: OnceLock<PathBuf>,
 }
 
 impl Toolchain {
@@ -57,33 +70,103 @@ impl Toolchain {
     fn new(settings: Settings, progress: Progress) -> Result<Self, Mistake> {
         let cache = Cache::new(settings.cache_dir, settings.cache_max);
         let conda = Conda::new(&settings.conda_channel, &cache)?;
-        Ok(Self { cache, sources: settings.sources, conda, progress })
+        Ok(Self {
+            cache,
+            sources: settings.sources,
+            conda,
+            progress,
+            client: OnceLock::new(),
+            users_terraform: OnceLock::new(),
+        })
     }
 
     pub fn cache(&self) -> &Cache {
         &self.cache
     }
 
+    /// Lets the registry source download with this Terraform, instead of fetching one.
+    pub fn download_with(&self, terraform: &Path) {
+        self.users_terraform.get_or_init(|| terraform.to_owned());
+    }
+
+    fn client(&self) -> Result<&reqwest::Client> {
+        if let Some(client) = self.client.get() {
+            return Ok(client);
+        }
+        let client = reqwest::Client::builder()
+            .user_agent(concat!("tfrepro/", env!("CARGO_PKG_VERSION")))
+            .connect_timeout(Duration::from_secs(10))
+            .read_timeout(Duration::from_secs(120))
+            // An idle connection dies with the runtime that opened it, and each test has its own.
+            .pool_max_idle_per_host(0)
+            .build()?;
+        Ok(self.client.get_or_init(|| client))
+    }
+
     /// Returns one release, from the cache if it is there: that needs no network.
     pub async fn fetch(&self, tool: &Tool, version: &Version) -> Result<Lease> {
-        let what = format!("{tool} {version}");
-        let install = async |folder: &std::path::Path| {
-            let mut failures = Vec::new();
-            for source in &self.sources {
-                let attempt = match source {
-                    Source::CondaForge => self.conda.install(tool, version, folder, &self.progress).await,
+        self.cache.acquire(&tool.to_string(), &version.to_string(), |folder| self.install(tool, version, folder)).await
+    }
+
+    async fn install(&self, tool: &Tool, version: &Version, folder: PathBuf) -> Result<Installed> {
+        let mut failures = Vec::new();
+        for source in &self.sources {
+            match self.install_from(*source, tool, version, &folder).await {
+                Ok(Some(binary)) => return Ok(Installed { binary, source: source.to_string() }),
+                Ok(None) => {}
+                Err(error) => failures.push(format!("{source}: {error:#}")),
+            }
+        }
+        if !failures.is_empty() {
+            bail!("could not fetch {tool} {version}: {}", failures.join("; "));
+        }
+        Err(self.releases(tool).await.lacks(version))
+    }
+
+    /// `None` if the source lacks that release.
+    async fn install_from(
+        &self,
+        source: Source,
+        tool: &Tool,
+        version: &Version,
+        folder: &Path,
+    ) -> Result<Option<PathBuf>> {
+        if !self.list(source, tool, LISTING_LIFE).await?.contains(version)
+            && !self.list(source, tool, ABSENCE_LIFE).await?.contains(version)
+        {
+            return Ok(None);
+        }
+        let task = Task::start(&self.progress, format!("{tool} {version}"));
+        match (source, tool) {
+            (Source::Registry, Tool::Provider(provider)) => {
+                let fetched;
+                let terraform = match self.users_terraform.get() {
+                    Some(binary) => binary,
+                    None => {
+                        fetched = self.newest(&Tool::Terraform).await?;
+                        &fetched.binary
+                    }
                 };
-                match attempt {
-                    Ok(Some(binary)) => return Ok(cache::Installed { binary, source: source.to_string() }),
-                    Ok(None) => {}
-                    Err(error) => failures.push(format!("{source}: {error:#}")),
-                }
+                registry::install(terraform, provider, version, folder).await.map(Some)
             }
-            if !failures.is_empty() {
-                bail!("could not fetch {what}: {}", failures.join("; "));
-            }
-            Err(self.releases(tool).await.lacks(version))
+            _ => self.install_from_conda(tool, version, folder, task).await.map(Some),
+        }
+    }
+
+    /// Boxed, because one tool is fetched in the course of fetching another.
+    fn newest<'a>(&'a self, tool: &'a Tool) -> std::pin::Pin<Box<dyn Future<Output = Result<Lease>> + Send + 'a>> {
+        Box::pin(async move { self.fetch(tool, &self.releases(tool).await.newest(&Constraint::default())?).await })
+    }
+
+    /// Registers the user's own build as a release, in place of any cached one.
+    pub async fn add(&self, provider: &ProviderSource, version: &Version, binary: &Path) -> Result<Entry> {
+        let (name, version) = (provider.to_string(), version.to_string());
+        let install = async |folder: PathBuf| {
+            let copy = folder.join(format!("terraform-provider-{}", provider.name));
+            tokio::fs::copy(binary, &copy).await?;
+            Ok(Installed { binary: copy, source: cache::ADDED_BY_USER.to_owned() })
         };
-        self.cache.acquire(&tool.to_string(), &version.to_string(), install).await
+        self.cache.evict(&name, &version, binary)?;
+        Ok(self.cache.acquire(&name, &version, install).await?.entry)
     }
 }

@@ -1,11 +1,10 @@
 //! A private Python with hash-locked packages, and the sidecar's own source.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
-use tfrepro_core::version::Constraint;
 use tokio::process::Command;
 
 use crate::cache::{Installed, Lease};
@@ -15,7 +14,7 @@ use crate::{Tool, Toolchain, installer};
 
 const PYTHON: &str = "python=3.13";
 
-fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let digest = texts.into_iter().fold(Sha256::new(), |hasher, text| hasher.chain_update(text)).finalize();
     hex::encode(&digest[..6])
 }
@@ -23,15 +22,14 @@ fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
 impl Toolchain {
     /// The lease's binary is the interpreter. `requirements` must give a hash for every package.
     pub async fn python(&self, name: &str, requirements: &str) -> Result<Lease> {
-        let install = async |folder: &Path| {
+        let install = async |folder: PathBuf| {
             ensure!(
                 self.sources.contains(&Source::CondaForge),
                 "{name} is not in the cache; add conda-forge to TFREPRO_SOURCES"
             );
-            let newest = self.releases(&Tool::Micromamba).await.newest(&Constraint::default())?;
-            let micromamba = self.fetch(&Tool::Micromamba, &newest).await?;
+            let micromamba = self.newest(&Tool::Micromamba).await?;
             // An environment cannot be moved, so it is built in place.
-            let (prefix, scratch) = (folder.join("env"), tempfile::tempdir_in(folder)?);
+            let (prefix, scratch) = (folder.join("env"), tempfile::tempdir_in(&folder)?);
 
             let task = Task::start(&self.progress, "Python");
             let mut create = Command::new(&micromamba.binary);
@@ -73,7 +71,7 @@ impl Toolchain {
 
     /// Writes out files that are embedded in tfrepro. The lease's binary is the first of them.
     pub async fn unpack(&self, name: &str, files: &[(&str, &str)]) -> Result<Lease> {
-        let install = async |folder: &Path| {
+        let install = async |folder: PathBuf| {
             files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
             Ok(Installed {
                 binary: folder.join(files.first().context("nothing to unpack")?.0),

@@ -1,12 +1,16 @@
 //! The releases of a tool that can be had: the union of the sources and the cache.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use tfrepro_core::version::{Constraint, Version};
 
+use crate::cli_config::CliConfig;
+use crate::listing::LISTING_LIFE;
+use crate::progress::Task;
 use crate::settings::Source;
-use crate::{Tool, Toolchain};
+use crate::{Tool, Toolchain, registry};
 
 #[derive(Debug)]
 pub struct Releases {
@@ -28,10 +32,7 @@ impl Toolchain {
             searched: vec!["the cache".to_owned()],
         };
         for source in &self.sources {
-            let listed = match source {
-                Source::CondaForge => self.conda.versions(tool, &self.progress).await,
-            };
-            match listed {
+            match self.list(*source, tool, LISTING_LIFE).await {
                 Ok(versions) => {
                     releases.versions.extend(versions);
                     releases.searched.push(source.to_string());
@@ -42,6 +43,21 @@ impl Toolchain {
             }
         }
         releases
+    }
+
+    pub(crate) async fn list(&self, source: Source, tool: &Tool, life: Duration) -> Result<Vec<Version>> {
+        match (source, tool) {
+            (Source::CondaForge, _) => self.conda_versions(tool, life).await,
+            (Source::Registry, Tool::Provider(provider)) => {
+                let config = CliConfig::read()?;
+                let ask = async {
+                    let _task = Task::start(&self.progress, format!("the registry's list of {provider} releases"));
+                    registry::versions(self.client()?, &config, provider).await
+                };
+                self.cache.listing(&[&config.fingerprint(), &provider.qualified()], life, ask).await
+            }
+            (Source::Registry, _) => Ok(Vec::new()),
+        }
     }
 }
 
@@ -64,10 +80,19 @@ impl Releases {
     }
 
     fn not_found(&self, what: String) -> anyhow::Error {
-        let remedy = match self.tool {
-            Tool::Provider(_) => "add a source to TFREPRO_SOURCES, or give a build with --provider-path",
-            Tool::Terraform => "add conda-forge to TFREPRO_SOURCES, or give a binary with --terraform PATH",
-            Tool::Micromamba => "add conda-forge to TFREPRO_SOURCES",
+        let remedy = match &self.tool {
+            Tool::Provider(provider) if self.searched.contains(&Source::Registry.to_string()) => {
+                format!("register a build of your own with `tfrepro cache add {provider} VERSION BINARY`")
+            }
+            Tool::Provider(provider) => {
+                format!(
+                    "let TFREPRO_SOURCES reach the registry, or register a build with `tfrepro cache add {provider} VERSION BINARY`"
+                )
+            }
+            Tool::Terraform => {
+                "let TFREPRO_SOURCES reach conda-forge, or give a binary with --terraform PATH".to_owned()
+            }
+            Tool::Micromamba => "let TFREPRO_SOURCES reach conda-forge".to_owned(),
         };
         let unasked: String = self.unasked.iter().map(|failure| format!("{failure}; ")).collect();
         anyhow!("there is {what} in {}; {unasked}{remedy}", self.searched.join(" or "))

@@ -11,16 +11,18 @@ use tfrepro_core::source::Mistake;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     CondaForge,
+    Registry,
 }
 
 impl Source {
-    const ALL: [Self; 1] = [Self::CondaForge];
+    const ALL: [Self; 2] = [Self::CondaForge, Self::Registry];
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::CondaForge => "conda-forge",
+            Self::Registry => "registry",
         })
     }
 }

@@ -26,11 +26,13 @@ pub struct Arguments<'a> {
     pub source: &'a Arc<Source>,
     pub body: &'a Body,
     pub owner: Location,
+    pub label: Option<Located<String>>,
 }
 
 impl<'a> Arguments<'a> {
     pub fn of_block(source: &'a Arc<Source>, block: &'a Block, grammar: &Grammar<'_>) -> Result<Self> {
-        let arguments = Self { source, body: &block.body, owner: source.locate(&block.ident) };
+        let arguments =
+            Self { source, body: &block.body, owner: source.locate(&block.ident), label: label(source, block)? };
         arguments.refuse_others(grammar, &format!("in `{}`", block.ident.as_str()))?;
         Ok(arguments)
     }
@@ -134,7 +136,7 @@ impl<'a> Arguments<'a> {
 }
 
 /// The label of a block that takes at most one.
-pub fn label(source: &Arc<Source>, block: &Block) -> Result<Option<Located<String>>> {
+fn label(source: &Arc<Source>, block: &Block) -> Result<Option<Located<String>>> {
     match &block.labels[..] {
         [] => Ok(None),
         [label] => Ok(Some(Located { value: label.as_str().to_owned(), at: source.locate(label) })),

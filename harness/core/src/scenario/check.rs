@@ -33,11 +33,8 @@ impl Check {
         let is_expect = block.has_ident("expect");
         let arguments: &[&str] = if is_expect { &["that", "symptom", "message"] } else { &["that", "message"] };
         let arguments = Arguments::of_block(source, block, &Grammar { arguments, blocks: &[], unsupported: &[] })?;
-        if let Some(label) = block.labels.first() {
-            return Err(source
-                .locate(label)
-                .mistake("a check takes no label")
-                .help("describe it with `message = \"…\"`"));
+        if let Some(label) = &arguments.label {
+            return Err(label.at.mistake("a check takes no label").help("describe it with `message = \"…\"`"));
         }
         let check = Self {
             that: arguments.expr("that", names)?.ok_or_else(|| arguments.missing("that"))?,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hcl_edit::structure::{Block, Body};
 
-use super::arguments::{Arguments, Grammar, flag, label, parsed, text};
+use super::arguments::{Arguments, Grammar, flag, parsed, text};
 use super::{Dependency, Scenario, Subject, steps};
 use crate::expr::Shape;
 use crate::provider::ProviderSource;
@@ -13,11 +13,11 @@ use crate::source::{Located, Mistake, Source};
 use crate::version::{Release, parse_version};
 
 pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Scenario, Mistake> {
-    let top = Arguments { source, body, owner: source.at(0..0) };
+    let top = Arguments { source, body, owner: source.at(0..0), label: None };
     let grammar = Grammar {
         arguments: &["title", "issue", "config", "vars", "terraform", "nightly"],
         blocks: &[&["provider", "dependency"], steps::KEYWORDS].concat(),
-        unsupported: &["setup", "env", "attempts", "import", "quirk", "wait"],
+        unsupported: &["setup", "env", "attempts", "import", "wait"],
     };
     top.refuse_others(&grammar, "at the top of a scenario")?;
 
@@ -68,25 +68,29 @@ fn subject(top: &Arguments<'_>) -> Result<Subject, Mistake> {
     }
     let grammar = Grammar { arguments: &["source", "affected", "versions"], blocks: &[], unsupported: &["skip"] };
     let arguments = Arguments::of_block(top.source, block, &grammar)?;
-    let (name, source) = name_and_source(&arguments, block)?;
+    let (name, source) = name_and_source(&arguments)?;
     let mut versions = arguments.list("versions", parsed)?;
     if versions.is_empty() {
         versions.push(Located { value: Release::Latest, at: name.at.clone() });
     }
-    let affected = arguments.list("affected", parsed)?.into_iter().map(|range| range.value).collect();
+    let affected = match block.body.get_attribute("affected").map(|written| written.value.as_array()) {
+        None => None,
+        Some(Some(ranges)) if ranges.is_empty() => Some(Vec::new()),
+        Some(_) => Some(arguments.list("affected", parsed)?.into_iter().map(|range| range.value).collect()),
+    };
     Ok(Subject { name, source, affected, versions })
 }
 
 fn dependency(source: &Arc<Source>, block: &Block) -> Result<Dependency, Mistake> {
     let grammar = Grammar { arguments: &["source", "version"], blocks: &[], unsupported: &[] };
     let arguments = Arguments::of_block(source, block, &grammar)?;
-    let (name, source) = name_and_source(&arguments, block)?;
+    let (name, source) = name_and_source(&arguments)?;
     let version = arguments.required("version", |value| parse_version(&text(value)?))?.value;
     Ok(Dependency { source: Located { value: source, at: name.at }, version })
 }
 
-fn name_and_source(arguments: &Arguments<'_>, block: &Block) -> Result<(Located<String>, ProviderSource), Mistake> {
-    let name = label(arguments.source, block)?.ok_or_else(|| {
+fn name_and_source(arguments: &Arguments<'_>) -> Result<(Located<String>, ProviderSource), Mistake> {
+    let name = arguments.label.clone().ok_or_else(|| {
         let keyword = arguments.owner.text();
         arguments.owner.mistake(format!("`{keyword}` needs a name")).help(format!("write `{keyword} \"NAME\" {{`"))
     })?;

@@ -42,8 +42,8 @@ pub struct Scenario {
 pub struct Subject {
     pub name: Located<String>,
     pub source: ProviderSource,
-    /// Empty while unknown; otherwise a release is affected when any of these allows it.
-    pub affected: Vec<Constraint>,
+    /// `None` while unknown. A release is affected when any of these allows it.
+    pub affected: Option<Vec<Constraint>>,
     pub versions: Vec<Located<Release>>,
 }
 
@@ -75,6 +75,7 @@ pub enum Action {
     Mutate(Mutation),
     Call(CallStep),
     Fault(Arc<FaultStep>),
+    Quirk(Located<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,7 +166,7 @@ impl Step {
     /// The expressions that are evaluated before the step runs.
     pub fn arguments(&self) -> Vec<&Expr> {
         match &self.action {
-            Action::Terraform(_) => Vec::new(),
+            Action::Terraform(_) | Action::Quirk(_) => Vec::new(),
             Action::Mutate(Mutation { vars, set, .. }) => {
                 vars.iter().map(|var| &var.value).chain(set.iter().map(|edit| &edit.value)).collect()
             }

@@ -42,7 +42,7 @@ impl Scenario {
                         }
                     }
                 }
-                Action::Call(_) | Action::Fault(_) => {}
+                _ => {}
             }
         }
         let subject = Located { value: self.subject.source.clone(), at: self.subject.name.at.clone() };

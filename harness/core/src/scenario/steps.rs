@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hcl_edit::structure::{Block, Body};
 
-use super::arguments::{Arguments, Grammar, count, duration, flag, label, parsed, text};
+use super::arguments::{Arguments, Grammar, count, duration, flag, parsed, text};
 use super::names::{Names, Yield};
 use super::{
     Action, CallStep, Check, Command, DEFAULT_TIMEOUT, FaultStep, Mutation, OperationName, Step, TerraformStep,
@@ -12,7 +12,7 @@ use super::{
 use crate::source::{Mistake, Source};
 use crate::value::Value;
 
-pub(super) const KEYWORDS: &[&str] = &["plan", "apply", "refresh", "destroy", "mutate", "call", "fault"];
+pub(super) const KEYWORDS: &[&str] = &["plan", "apply", "refresh", "destroy", "mutate", "call", "fault", "quirk"];
 const STEP_LIMIT: usize = 1000;
 
 type ParseAction = fn(&Arguments<'_>, &Names) -> Result<Action, Mistake>;
@@ -49,6 +49,7 @@ fn kind(keyword: &str) -> Option<Kind> {
                 fault,
             )
         },
+        "quirk" => kind(&[], Yield::Nothing, quirk),
         _ => return None,
     })
 }
@@ -84,7 +85,7 @@ fn step(source: &Arc<Source>, block: &Block, kind: &Kind, names: &Names) -> Resu
         block,
         &Grammar { arguments: kind.arguments, blocks, unsupported: kind.unsupported },
     )?;
-    let label = label(source, block)?;
+    let label = arguments.label.clone();
     if let Some(repeated) = label.as_ref().filter(|label| names.has_label(&label.value)) {
         return Err(repeated.at.mistake("an earlier step has this label").help("rename one of them"));
     }
@@ -119,6 +120,11 @@ fn mutate(arguments: &Arguments<'_>, names: &Names) -> Result<Action, Mistake> {
         return Err(arguments.owner.mistake("this `mutate` changes nothing").help("give it `vars`, `set` or `unset`"));
     }
     Ok(Action::Mutate(mutation))
+}
+
+fn quirk(arguments: &Arguments<'_>, _: &Names) -> Result<Action, Mistake> {
+    let unnamed = || arguments.owner.mistake("`quirk` needs a name").help("write `quirk \"NAME\" {}`");
+    arguments.label.clone().map(Action::Quirk).ok_or_else(unnamed)
 }
 
 fn operation_name(arguments: &Arguments<'_>) -> Result<OperationName, Mistake> {

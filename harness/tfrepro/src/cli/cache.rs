@@ -1,10 +1,14 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use bytesize::ByteSize;
+use tfrepro_core::provider::ProviderSource;
+use tfrepro_core::version::{Version, parse_version};
 use tfrepro_toolchain::Toolchain;
 
 use super::Exit;
+use crate::options::executable;
 use crate::report::{self, live::Live};
 
 #[derive(clap::Subcommand)]
@@ -15,6 +19,16 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Register your own build of a provider as one of its releases
+    #[command(after_help = "Example: tfrepro cache add awscc 0.76.0 ./terraform-provider-awscc")]
+    Add {
+        /// NAME, NAMESPACE/NAME or HOST/NAMESPACE/NAME
+        provider: ProviderSource,
+        #[arg(value_parser = parse_version)]
+        version: Version,
+        #[arg(value_parser = executable)]
+        binary: PathBuf,
+    },
     /// Remove the least recently used entries that are not in use
     #[command(after_help = "Example: tfrepro cache prune --max 5GB")]
     Prune {
@@ -22,18 +36,22 @@ pub enum Command {
         #[arg(long, value_name = "SIZE")]
         max: Option<ByteSize>,
 
-        /// Remove every entry that is not in use
+        /// Remove every entry that is not in use, your own builds too
         #[arg(long, conflicts_with = "max")]
         all: bool,
     },
 }
 
-pub fn run(command: &Command) -> Result<Exit> {
+#[tokio::main]
+pub async fn run(command: &Command) -> Result<Exit> {
     let toolchain = Toolchain::from_env(Arc::new(Live::default()).progress())?;
     let cache = toolchain.cache();
     report::to_stdout(&match command {
         Command::List { json: true } => report::cache::list_json(cache),
         Command::List { json: false } => report::cache::list(cache),
+        Command::Add { provider, version, binary } => {
+            report::cache::added(&toolchain.add(provider, version, binary).await?)
+        }
         Command::Prune { max, all } => {
             let max_bytes = if *all { 0 } else { max.map_or(cache.max_bytes(), |max| max.as_u64()) };
             report::cache::pruned(cache, &cache.shrink_to(max_bytes)?)

@@ -25,7 +25,7 @@ enum Command {
     Run(run::Args),
     /// Validate scenarios and their configs, without running or fetching anything
     Check(check::Args),
-    /// Show or shrink the cache of Terraform, providers and the emulator
+    /// Show, add to or shrink the cache of Terraform, providers and the emulator
     #[command(subcommand)]
     Cache(cache::Command),
 }

@@ -1,4 +1,4 @@
-//! What `cache list` and `cache prune` print.
+//! What the `cache` commands print.
 
 use std::time::Duration;
 
@@ -38,6 +38,10 @@ pub fn list_json(cache: &Cache) -> String {
     json::document(
         json!({ "folder": cache.root().to_string_lossy(), "max_bytes": cache.max_bytes(), "entries": entries }),
     )
+}
+
+pub fn added(entry: &Entry) -> String {
+    format!("added {} {} ({})\n", entry.name, entry.version, size(entry.bytes))
 }
 
 pub fn pruned(cache: &Cache, removed: &[Entry]) -> String {

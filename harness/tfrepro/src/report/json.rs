@@ -55,7 +55,7 @@ fn result(result: &RunResult) -> Json {
         "as_expected": result.standing == Standing::AsExpected,
         "standing": result.standing,
         "cause": result.cause,
-        "modelled": result.modelled,
+        "modelled": result.modelled.iter().map(|behaviour| behaviour.name.as_str()).collect::<Json>(),
         "shrugged_off": result.shrugged_off(),
         "notes": result.notes,
         "kept": result.kept.as_ref().map(|kept| kept.config.to_string_lossy()),

@@ -43,7 +43,7 @@ pub fn scenario(results: &[RunResult]) -> String {
 
 /// What a reader must know beside the verdict.
 pub fn remarks(result: &RunResult) -> Vec<String> {
-    let modelled = result.modelled.iter().map(|behaviour| format!("modelled: {behaviour}"));
+    let modelled = result.modelled.iter().map(ToString::to_string);
     let shrugged_off = result.shrugged_off().into_iter().map(|trouble| format!("shrugged off: {trouble}"));
     let notes = result.notes.iter().map(|note| format!("note: {note}"));
     let kept = result.kept.iter().map(|kept| format!("kept: {}", kept.config.display()));

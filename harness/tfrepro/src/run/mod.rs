@@ -14,9 +14,9 @@ use tfrepro_core::verdict::{Judge, Standing, Verdict};
 
 pub use self::harness::Harness;
 pub use self::result::{RunResult, StepResult};
-use self::session::Session;
+pub use self::session::Session;
 use self::steps::Player;
-use self::tools::Wanted;
+pub use self::tools::{ToolsUsed, Wanted};
 use crate::discover::Loaded;
 use crate::options::Build;
 
@@ -45,7 +45,7 @@ impl Job {
         }
         result.verdict = judge.verdict();
         result.cause = judge.cause().map(str::to_owned);
-        let affected = &self.loaded.scenario.subject.affected;
+        let affected = self.loaded.scenario.subject.affected.as_deref();
         result.standing = Standing::of(result.verdict, self.expect, affected, result.tools.provider_version.as_ref());
         result.duration = started.elapsed();
         (!harness.cancel.is_cancelled()).then_some(result)
@@ -72,6 +72,7 @@ impl Job {
         result.kept = self.keep.then(|| session.keep());
         let played = async { Player::new(scenario, &mut session).await?.play(listen, judge, result).await }.await;
         result.notes.splice(..0, session.notes());
+        result.modelled = session.cloud.modelled().await;
         played
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tfrepro_cloud::Modelled;
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::scenario::{CheckReport, Scenario, Step};
 use tfrepro_core::source::{Location, Mistake};
@@ -22,7 +23,7 @@ pub struct RunResult {
     pub cause: Option<String>,
     /// A mistake in the scenario that only running it could show.
     pub mistake: Option<Mistake>,
-    pub modelled: Vec<String>,
+    pub modelled: Vec<Modelled>,
     pub notes: Vec<String>,
     pub steps: Vec<StepResult>,
     pub duration: Duration,

@@ -58,7 +58,7 @@ impl<'a> Player<'a> {
                 return Ok(());
             }
         }
-        for complaint in self.session.cloud.idle_faults() {
+        for complaint in self.session.cloud.unused().await {
             result.notes.extend(judge.cause().is_some().then(|| complaint.clone()));
             judge.doubt(complaint);
         }
@@ -98,6 +98,7 @@ impl<'a> Player<'a> {
             Action::Mutate(mutation) => {
                 self.session.mutate(|config| mutation.apply(config, |value| value.eval(&names))).await?
             }
+            Action::Quirk(name) => self.session.cloud.turn_on(tfrepro_cloud::find_quirk(name)?).await,
             Action::Fault(fault) => {
                 let operation = self.session.cloud.resolve(&fault.name).await?;
                 self.session.cloud.add_fault(Fault::new(Arc::clone(fault), operation, names));

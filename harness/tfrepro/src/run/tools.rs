@@ -63,7 +63,10 @@ impl Tools {
         let terraform_version = used.terraform_version.insert(match &wanted.terraform {
             Build::Release(Release::Exact(version)) => version.clone(),
             Build::Release(Release::Latest) => newest(toolchain, &Tool::Terraform, &constraint, &mut notes).await?,
-            Build::Path(path) => tfrepro_terraform::version_of(path).await?,
+            Build::Path(path) => {
+                toolchain.download_with(path);
+                tfrepro_terraform::version_of(path).await?
+            }
         });
         ensure!(
             constraint.allows(terraform_version),

@@ -1,0 +1,59 @@
+//! Matchmaking configurations and their rule sets.
+
+use serde_json::{Value as Json, json};
+
+use super::{CONFIGURATION, RULE_SET, fill_in, find, now, property};
+use crate::models::store::{Properties, Resource};
+use crate::models::{Behaviour, Refusal, Reply, World};
+
+pub const RULE_SET_IN_USE: Behaviour = Behaviour {
+    name: "rule-set-in-use",
+    summary: "a rule set cannot be deleted while a matchmaking configuration uses it",
+    is_quirk: false,
+};
+pub const NULL_QUEUE_ARN: Behaviour = Behaviour {
+    name: "null-queue-arn",
+    summary: "Cloud Control reads a standalone matchmaking configuration with GameSessionQueueArns = [null]",
+    is_quirk: true,
+};
+
+fn name(properties: &Properties) -> &str {
+    property(properties, "Name").as_str().unwrap_or_default()
+}
+
+pub fn write_rule_set(world: &World<'_>, mut rule_set: Properties) -> Reply<Properties> {
+    serde_json::from_str::<Json>(property(&rule_set, "RuleSetBody").as_str().unwrap_or_default())
+        .map_err(|error| Refusal::invalid(format!("The rule set is not valid JSON: {error}")))?;
+    let arn = world.arn("gamelift", &format!("matchmakingruleset/{}", name(&rule_set)));
+    fill_in(&mut rule_set, json!({ "Arn": arn, "CreationTime": now() }));
+    Ok(rule_set)
+}
+
+pub fn delete_rule_set(world: &mut World<'_>, rule_set: &Resource) -> Reply<()> {
+    let uses_it = |configuration: &&Resource| {
+        property(&configuration.properties, "RuleSetArn") == property(&rule_set.properties, "Arn")
+    };
+    let Some(user) = world.all(CONFIGURATION).iter().find(uses_it).map(|user| user.identifier.clone()) else {
+        return Ok(());
+    };
+    world.rely_on(&RULE_SET_IN_USE);
+    Err(Refusal::invalid(format!(
+        "The rule set {} is in use by the matchmaking configuration {user}.",
+        rule_set.identifier
+    )))
+}
+
+pub fn write_configuration(world: &World<'_>, mut configuration: Properties) -> Reply<Properties> {
+    let rule_set = find(world, RULE_SET, property(&configuration, "RuleSetName"))?;
+    configuration.insert("RuleSetArn".to_owned(), property(&rule_set.properties, "Arn").clone());
+    let arn = world.arn("gamelift", &format!("matchmakingconfiguration/{}", name(&configuration)));
+    fill_in(&mut configuration, json!({ "Arn": arn, "CreationTime": now() }));
+    Ok(configuration)
+}
+
+pub fn read_configuration(world: &mut World<'_>, configuration: &mut Properties) {
+    let has_no_queue = property(configuration, "GameSessionQueueArns").as_array().is_none_or(Vec::is_empty);
+    if has_no_queue && property(configuration, "FlexMatchMode") == "STANDALONE" && world.shows(&NULL_QUEUE_ARN) {
+        configuration.insert("GameSessionQueueArns".to_owned(), json!([null]));
+    }
+}

@@ -1,0 +1,188 @@
+//! Services that no emulator has, modelled in front of it.
+//!
+//! Cloud Control keeps every resource as a document in one store. A [`Model`] gives the types of one
+//! service their behaviour, and answers that service's own API from the same documents.
+
+mod cloud_control;
+mod gamelift;
+mod schema;
+mod store;
+mod validation;
+mod world;
+
+use std::collections::BTreeSet;
+
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
+use self::store::{Properties, Resource, Store};
+use self::world::World;
+use crate::moto::{AwsError, Moto};
+
+/// To model a further service, write its module and list it here.
+const MODELS: &[&dyn Model] = &[&gamelift::GameLift];
+
+/// Something that we believe a service does. A verdict names each one that its run met.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Behaviour {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// Not certain, so off until a `quirk` step turns it on.
+    pub is_quirk: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Modelled {
+    pub name: String,
+    pub summary: &'static str,
+}
+
+impl std::fmt::Display for Modelled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "modelled: {} ({})", self.name, self.summary)
+    }
+}
+
+pub fn behaviours() -> impl Iterator<Item = &'static Behaviour> {
+    cloud_control::BEHAVIOURS.iter().chain(MODELS.iter().flat_map(|model| model.behaviours())).copied()
+}
+
+#[async_trait]
+trait Model: Sync {
+    /// botocore's name for the service.
+    fn service(&self) -> &'static str;
+
+    fn behaviours(&self) -> &'static [&'static Behaviour];
+
+    fn owns(&self, type_name: &str) -> bool;
+
+    /// Turns what was asked for into what the service then holds. `current` is `None` on create.
+    async fn write(
+        &self,
+        world: &mut World<'_>,
+        type_name: &str,
+        current: Option<&Resource>,
+        desired: Properties,
+    ) -> Reply<Properties>;
+
+    async fn delete(&self, world: &mut World<'_>, type_name: &str, current: &Resource) -> Reply<()>;
+
+    /// Adjusts what Cloud Control reads.
+    fn read(&self, world: &mut World<'_>, type_name: &str, properties: &mut Properties);
+
+    async fn answer(&self, world: &mut World<'_>, operation: &str, input: &Json) -> Reply;
+}
+
+#[derive(Debug)]
+pub enum Refusal {
+    /// An error of the API itself.
+    Api(AwsError),
+    /// A resource handler's failure, which each API words in its own way.
+    Handler(HandlerError, String),
+    /// We cannot say what AWS would do. Worded to follow the operation's name.
+    Gap(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandlerError {
+    NotFound,
+    AlreadyExists,
+    InvalidRequest,
+}
+
+impl Refusal {
+    fn api(code: &str, message: impl Into<String>) -> Self {
+        Self::Api(AwsError { code: code.to_owned(), message: message.into() })
+    }
+
+    fn invalid(message: impl Into<String>) -> Self {
+        Self::Handler(HandlerError::InvalidRequest, message.into())
+    }
+
+    fn not_modelled() -> Self {
+        Self::Gap("is not modelled".to_owned())
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Gap(format!("failed in the model: {error:#}"))
+    }
+}
+
+pub type Reply<T = Json> = Result<T, Refusal>;
+
+/// The state of every model, for one run.
+#[derive(Default)]
+pub struct Models {
+    store: Store,
+    requests: cloud_control::Requests,
+    schemas: schema::Schemas,
+    quirks: BTreeSet<&'static Behaviour>,
+    met: BTreeSet<Modelled>,
+}
+
+impl Models {
+    /// `None` leaves the call to the emulator.
+    pub async fn answer(
+        &mut self,
+        moto: &Moto,
+        region: &str,
+        service: &str,
+        operation: &str,
+        input: &Json,
+    ) -> Option<Reply> {
+        let mut world = World { models: self, moto, region };
+        if cloud_control::answers(service, operation, input) {
+            return Some(cloud_control::answer(&mut world, operation, input).await);
+        }
+        if let Some((type_name, identifier)) = world.models.store.unmodelled_resource_in(input) {
+            return Some(Err(Refusal::Gap(format!(
+                "names {type_name} `{identifier}`, which exists only in Cloud Control's store"
+            ))));
+        }
+        let model = MODELS.iter().find(|model| model.service() == service)?;
+        Some(model.answer(&mut world, operation, input).await)
+    }
+
+    pub fn turn_on(&mut self, quirk: &'static Behaviour) {
+        self.quirks.insert(quirk);
+    }
+
+    pub fn met(&self) -> Vec<Modelled> {
+        self.met.iter().cloned().collect()
+    }
+
+    pub fn idle_quirks(&self) -> impl Iterator<Item = &'static str> {
+        self.quirks.iter().map(|quirk| quirk.name).filter(|name| !self.met.iter().any(|met| met.name == *name))
+    }
+}
+
+fn model_of(type_name: &str) -> Option<&'static dyn Model> {
+    MODELS.iter().copied().find(|model| model.owns(type_name))
+}
+
+fn text<'a>(input: &'a Json, field: &str) -> &'a str {
+    input[field].as_str().unwrap_or_default()
+}
+
+/// One page of `items` under `field`, with a `NextToken` if more follow.
+fn page(field: &str, items: Vec<Json>, input: &Json, size_field: &str) -> Reply {
+    const DEFAULT_SIZE: u64 = 100;
+    let size = input[size_field].as_u64().unwrap_or(DEFAULT_SIZE).max(1) as usize;
+    let start = input["NextToken"].as_str().map_or(Ok(0), str::parse::<usize>);
+    let start = start.map_err(|_| Refusal::api("InvalidRequestException", "The NextToken is not valid."))?;
+    let next = Some(start.saturating_add(size)).filter(|next| *next < items.len()).map(|next| next.to_string());
+    Ok(serde_json::json!({ field: items.into_iter().skip(start).take(size).collect::<Json>(), "NextToken": next }))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_every_behaviour() {
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/clouds.md")).unwrap();
+        for behaviour in super::behaviours() {
+            assert!(manual.contains(&format!("\n| `{}`", behaviour.name)), "{}", behaviour.name);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Terraform's registry, or the mirrors that the user has put in its place, as a source of providers.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use reqwest::Url;
+use serde_json::{Value as Json, json};
+use tfrepro_core::provider::ProviderSource;
+use tfrepro_core::version::Version;
+use tokio::process::Command;
+
+use crate::cli_config::{CliConfig, Method};
+use crate::{installer, package};
+
+/// The releases that `terraform init` would choose from.
+pub async fn versions(client: &reqwest::Client, config: &CliConfig, provider: &ProviderSource) -> Result<Vec<Version>> {
+    let get = async |url: Url| {
+        let mut request = client.get(url.clone());
+        if let Some(token) = config.token(url.authority()) {
+            request = request.bearer_auth(token);
+        }
+        let response = request.send().await?;
+        if response.status() == reqwest::StatusCode::NOT_FOUND {
+            return Ok(Json::Null);
+        }
+        anyhow::Ok(serde_json::from_slice(&response.error_for_status()?.bytes().await?)?)
+    };
+    let mut names = Vec::new();
+    for method in config.methods(provider) {
+        match method {
+            Method::Direct => {
+                let discovery = Url::parse(&format!("https://{}/.well-known/terraform.json", provider.host))?;
+                let base = match config.providers_url(&provider.host) {
+                    Some(url) => url,
+                    None => get(discovery.clone()).await?["providers.v1"]
+                        .as_str()
+                        .context("the host is no provider registry")?
+                        .to_owned(),
+                };
+                let base = discovery.join(&format!("{}/", base.trim_end_matches('/')))?;
+                let listing = get(base.join(&format!("{}/{}/versions", provider.namespace, provider.name))?).await?;
+                let releases = listing["versions"].as_array().into_iter().flatten();
+                names.extend(releases.filter_map(|release| release["version"].as_str().map(str::to_owned)));
+            }
+            Method::NetworkMirror(base) => {
+                let listing =
+                    get(Url::parse(&format!("{}/{}/index.json", base.trim_end_matches('/'), provider.qualified()))?)
+                        .await?;
+                names.extend(listing["versions"].as_object().into_iter().flat_map(|releases| releases.keys().cloned()));
+            }
+            Method::FilesystemMirror(root) => {
+                // An unpacked release is a folder named for it; a packed one is NAME_VERSION_OS_ARCH.zip.
+                let entries = fs::read_dir(root.join(provider.qualified())).into_iter().flatten().flatten();
+                let version = |name: String| name.split('_').nth(1).unwrap_or(&name).to_owned();
+                names.extend(entries.map(|entry| version(entry.file_name().display().to_string())));
+            }
+        }
+    }
+    Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
+}
+
+/// Terraform does the download, and checks hashes and signatures as it would for the user.
+pub async fn install(terraform: &Path, provider: &ProviderSource, version: &Version, folder: &Path) -> Result<PathBuf> {
+    let scratch = tempfile::tempdir_in(folder)?;
+    let (data, plugin_cache) = (scratch.path().join("data"), scratch.path().join("plugins"));
+    fs::create_dir(&plugin_cache)?;
+    let requirement = json!({ "wanted": { "source": provider.qualified(), "version": version } });
+    fs::write(
+        scratch.path().join("main.tf.json"),
+        json!({ "terraform": { "required_providers": requirement } }).to_string(),
+    )?;
+
+    let mut init = Command::new(terraform);
+    init.args(["init", "-backend=false", "-input=false", "-no-color"]).current_dir(scratch.path());
+    init.env("TF_DATA_DIR", &data).env("TF_PLUGIN_CACHE_DIR", plugin_cache).env("CHECKPOINT_DISABLE", "1");
+    for steering in ["TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_LOG", "TF_REATTACH_PROVIDERS", "TF_WORKSPACE"] {
+        init.env_remove(steering);
+    }
+    if let Some(file) = CliConfig::chosen_file() {
+        init.env("TF_CLI_CONFIG_FILE", std::path::absolute(file)?);
+    }
+    installer::run(&mut init).await?;
+
+    let name = format!("terraform-provider-{}", provider.name);
+    let binary = folder.join(&name);
+    // Copied, because a filesystem mirror's release is only linked here.
+    fs::copy(package::find_binary(&data, &name)?, &binary)?;
+    Ok(binary)
+}

@@ -1,0 +1,161 @@
+//! Providers from a registry, a mirror or `cache add`. Every server here is on loopback, and every
+//! provider is the real `random` under another address.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::support::{Decoy, Project, Ran, SmallCache, cached_binary, entries, https};
+
+const STEPS: &str = "apply {\nexpect { that = length(state) == 1 }\n}";
+
+static RANDOM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let project = Project::new("resource \"random_pet\" \"p\" {}\n");
+    project.write("s.hcl", format!("provider \"random\" {{ versions = [\"3.6.3\"] }}\n{STEPS}")).run().exits(0);
+    cached_binary(&entries(), "hashicorp/random", Some("3.6.3"))
+});
+
+fn platform() -> (&'static str, &'static str) {
+    (
+        if cfg!(target_os = "macos") { "darwin" } else { "linux" },
+        if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" },
+    )
+}
+
+fn archive() -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default()
+        .compression_method(zip::CompressionMethod::Stored)
+        .unix_permissions(0o755);
+    archive.start_file("terraform-provider-random_v3.6.3_x5", options).unwrap();
+    archive.write_all(&std::fs::read(&*RANDOM).unwrap()).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+struct Fixture {
+    project: Project,
+    cache: SmallCache,
+    /// As the proxy for all but localhost, it shows that nothing was aimed elsewhere.
+    decoy: Decoy,
+}
+
+impl Fixture {
+    fn new(source: &str, cli_config: &str, authority_pem: &str) -> Self {
+        LazyLock::force(&RANDOM);
+        let requirement =
+            format!("terraform {{\nrequired_providers {{\nrandom = {{ source = \"{source}\" }}\n}}\n}}\n");
+        let project = Project::new(&format!("{requirement}resource \"random_pet\" \"p\" {{}}\n"));
+        project.write("s.hcl", format!("provider \"random\" {{ source = \"{source}\" }}\n{STEPS}"));
+        project.write("cli.tfrc", cli_config).write("authority.pem", authority_pem);
+        Self { project, cache: SmallCache::with(&[("terraform", None), ("moto", None)]), decoy: Decoy::new() }
+    }
+
+    fn command(&self, sources: &str, arguments: &[&str]) -> Command {
+        let mut command = self.project.command(arguments);
+        command.env("TFREPRO_CACHE_DIR", self.cache.path()).env("TFREPRO_SOURCES", sources);
+        command.env("TF_CLI_CONFIG_FILE", "cli.tfrc").env("SSL_CERT_FILE", self.project.path().join("authority.pem"));
+        command.envs([("HTTPS_PROXY", &*self.decoy.url), ("NO_PROXY", "localhost")]);
+        command
+    }
+
+    fn run(&self, sources: &str, version: &str) -> Ran {
+        let ran = Ran::of(&mut self.command(sources, &["run", "s.hcl", "--json", "--provider-version", version]));
+        self.decoy.assert_untouched();
+        ran
+    }
+}
+
+#[test]
+fn a_network_mirror_lists_and_serves_any_namespace() {
+    let ((os, arch), base) = (platform(), "/registry.terraform.io/example/random");
+    let release = |hash: &[u8]| {
+        let archive = json!({ "url": "random.zip", "hashes": [format!("zh:{}", hex::encode(Sha256::digest(hash)))] });
+        json!({ "archives": { format!("{os}_{arch}"): archive } }).to_string().into_bytes()
+    };
+    let server = https::serve(HashMap::from([
+        (
+            format!("{base}/index.json"),
+            json!({ "versions": { "3.5.0": {}, "3.6.3": {}, "4.0.0-beta1": {} } }).to_string().into(),
+        ),
+        (format!("{base}/3.6.3.json"), release(&archive())),
+        (format!("{base}/3.5.0.json"), release(b"another archive")),
+        (format!("{base}/random.zip"), archive()),
+    ]));
+    let cli_config =
+        format!("provider_installation {{\n  network_mirror {{ url = \"https://{}/\" }}\n}}\n", server.host);
+    let fixture = Fixture::new("example/random", &cli_config, &server.authority_pem);
+
+    let result = fixture.run("registry", "latest").gives("s", "correct").result("s");
+    assert_eq!((result["version"].as_str(), result["source"].as_str()), (Some("3.6.3"), Some("registry")));
+    fixture.run("registry", "3.5.0").exits(3).is_inconclusive("s", "checksum");
+    fixture
+        .run("registry", "3.6.0")
+        .exits(3)
+        .is_inconclusive("s", "nearest: 3.5.0 and 3.6.3")
+        .says("tfrepro cache add example/random");
+}
+
+#[test]
+fn a_registry_lists_releases_and_terraform_refuses_an_unsigned_one() {
+    let ((os, arch), base) = (platform(), "/v1/example/random");
+    let sum = hex::encode(Sha256::digest(archive()));
+    let versions = json!({ "versions": [{ "version": "3.6.3", "protocols": ["5.0"], "platforms": [{ "os": os, "arch": arch }] }] });
+    let download = json!({
+        "protocols": ["5.0"], "os": os, "arch": arch, "filename": "random.zip", "shasum": sum, "download_url": "/random.zip",
+        "shasums_url": "/sums", "shasums_signature_url": "/sums.sig", "signing_keys": { "gpg_public_keys": [] },
+    });
+    let server = https::serve(HashMap::from([
+        ("/.well-known/terraform.json".to_owned(), json!({ "providers.v1": "/v1/" }).to_string().into()),
+        (format!("{base}/versions"), versions.to_string().into()),
+        (format!("{base}/3.6.3/download/{os}/{arch}"), download.to_string().into()),
+        ("/random.zip".to_owned(), archive()),
+        ("/sums".to_owned(), format!("{sum}  random.zip\n").into()),
+        ("/sums.sig".to_owned(), b"not a signature".into()),
+    ]));
+    let fixture = Fixture::new(&format!("{}/example/random", server.host), "", &server.authority_pem);
+    let ran = fixture.run("registry", "latest");
+    assert_eq!(ran.is_inconclusive("s", "signature").result("s")["version"], "3.6.3");
+}
+
+#[test]
+fn a_filesystem_mirror_is_only_read() {
+    let (mirror, (os, arch)) = (Project::new(""), platform());
+    let packed = format!("registry.terraform.io/example/random/terraform-provider-random_3.6.3_{os}_{arch}.zip");
+    mirror.write(&packed, archive());
+    let method = format!(
+        "filesystem_mirror {{\npath = \"{}\"\ninclude = [\"example/*\"]\n}}\ndirect {{ exclude = [\"example/*\"] }}",
+        mirror.path().display()
+    );
+    let fixture = Fixture::new(
+        "example/random",
+        &format!("provider_installation {{\n{method}\n}}\n"),
+        &https::serve(HashMap::new()).authority_pem,
+    );
+    fixture.run("registry", "latest").gives("s", "correct");
+    assert!(mirror.path().join(packed).exists());
+}
+
+#[test]
+fn an_added_build_is_a_release_and_a_silent_source_is_named() {
+    // Its certificate is not trusted, so this mirror cannot be asked.
+    let cli_config = format!(
+        "provider_installation {{\n  network_mirror {{ url = \"https://{}/\" }}\n}}\n",
+        https::serve(HashMap::new()).host
+    );
+    let fixture = Fixture::new("example/random", &cli_config, &https::serve(HashMap::new()).authority_pem);
+    fixture.run("", "1.2.3").exits(3).is_inconclusive("s", "tfrepro cache add example/random VERSION BINARY");
+
+    Ran::of(fixture.command("", &["cache", "add", "example/random", "v1.2.3"]).arg(&*RANDOM)).exits(0);
+    let ran = fixture.run("registry", "latest");
+    let result =
+        ran.gives("s", "correct").says("note: registry could not be asked for example/random releases").result("s");
+    assert_eq!((result["version"].as_str(), result["source"].as_str()), (Some("1.2.3"), Some("local")));
+
+    Ran::of(&mut fixture.command("", &["cache", "prune", "--max", "1KB"])).exits(0);
+    Ran::of(&mut fixture.command("", &["cache", "list"])).says("example/random");
+}
