@@ -30,7 +30,7 @@ fn steps_and_their_options() {
           expect { that = plan.empty }
         }
         refresh {
-          expect { that = plan.drift["aws_sns_topic.t"].changed == ["display_name"] }
+          expect { that = plan.drift["aws_sns_topic.t"].changed == ["display_name"] && !plan.empty }
           expect { that = state["aws_sns_topic.t"].display_name == "outside" }
         }
         mutate {
@@ -106,7 +106,8 @@ fn calls_and_faults_work_in_every_protocol() {
             apply {{
               fails = true
               expect {{
-                that    = strcontains(error, "AccessDenied: <denied> & \"said\" so")
+                # This release's SDK drops the message of a REST-JSON error.
+                that    = strcontains(error, "{service}" == "efs" ? "AccessDenied" : "AccessDenied: <denied> & \"said\" so")
                 symptom = ok
               }}
               expect {{ that = [for c in calls : [c.service, c.input.{field}] if c.error == "AccessDenied"] == [["{service}", "{value}"]] }}

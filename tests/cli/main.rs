@@ -7,6 +7,7 @@ mod cache;
 mod language;
 mod models;
 mod output;
+mod relay;
 mod reports;
 mod safety;
 mod sources;

@@ -30,6 +30,11 @@ fn an_operation_that_moto_lacks_is_named_and_not_retried() {
             "provider",
             &format!("apply {{}}\nmutate {{ vars = {{ metrics = [] }} }}\napply {{\n{ANY_FAILURE}\n}}"),
         )
+        .scenario(
+            "s3",
+            &call("s3", "DeleteBucketMetricsConfiguration")
+                .replace("expect", "input = { Bucket = \"bkt\", Id = \"i\" }\nexpect"),
+        )
         .scenario("rest-operation", &call("lambda", "GetAccountSettings"))
         .scenario(
             "whole-service",
@@ -38,6 +43,7 @@ fn an_operation_that_moto_lacks_is_named_and_not_retried() {
         .run();
     ran.exits(3)
         .is_inconclusive("provider", "autoscaling DisableMetricsCollection is not emulated")
+        .is_inconclusive("s3", "s3 DeleteBucketMetricsConfiguration is not emulated")
         .is_inconclusive("rest-operation", "lambda GetAccountSettings is not emulated")
         .is_inconclusive("whole-service", "braket SearchDevices is not emulated");
     let calls = ran.result("provider")["steps"][2]["calls"].clone();
@@ -69,13 +75,14 @@ fn a_full_disk_is_inconclusive() {
 
 #[test]
 fn a_kill_from_outside_is_inconclusive() {
-    for (victim, signal, cause) in [
-        ("terraform apply", Signal::KILL, "Terraform was killed"),
-        ("terraform apply", Signal::TERM, "interrupted from outside"),
-        ("terraform-provider-aws", Signal::KILL, "ended without a panic"),
-        ("main.py", Signal::KILL, "the emulator stopped"),
+    for (victim, signal, options, cause) in [
+        ("terraform apply", Signal::KILL, &[][..], "Terraform was killed"),
+        ("terraform apply", Signal::TERM, &[], "interrupted from outside"),
+        ("terraform-provider-aws", Signal::KILL, &[], "ended without a panic"),
+        ("terraform-provider-aws", Signal::KILL, &["--no-relay"], "ended without a panic"),
+        ("main.py", Signal::KILL, &[], "the emulator stopped"),
     ] {
-        let run = HeldRun::start(&[]);
+        let run = HeldRun::start(options);
         run.descendants_named(victim).iter().for_each(|process| process.signal(signal));
         let ran = if signal == Signal::TERM { run.finish().1 } else { run.release() };
         ran.exits(3).is_inconclusive("held", cause);

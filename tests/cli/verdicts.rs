@@ -63,6 +63,7 @@ fn what_the_files_show_to_match_nothing_is_refused_before_any_fetch() {
         ("vars = { valeu = 1 }", "did you mean `value`?"),
         ("mutate { vars = { other = 1 } }", "declares no variable `other`"),
         ("mutate { set = { \"aws_ssm_parameter.q.value\" = 1 } }", "`set` matches nothing"),
+        ("mutate { set = { \"local.none\" = 1 } }", "`set` matches nothing"),
         ("mutate { unset = [\"aws_ssm_parameter.p.tier\"] }", "`unset` matches nothing"),
         ("plan { target = [\"aws_ssm_parameter.pp\"] }", "did you mean `aws_ssm_parameter.p`?"),
         ("plan { replace = [\"aws_ssm_paramter.p\"] }", "did you mean `aws_ssm_parameter.p`?"),
@@ -91,6 +92,8 @@ fn what_only_a_run_shows_to_match_nothing_is_a_mistake_too() {
         .scenario("target", &format!("plan {{\ntarget = [\"aws_ssm_parameter.p[1]\"]\n{check}\n}}"))
         .scenario("replace", &format!("plan {{\nreplace = [\"aws_ssm_parameter.p[0]\"]\n{check}\n}}"))
         .scenario("set", &format!("mutate {{ set = {{ \"aws_ssm_parameter.p.valeu\" = 1 }} }}\nplan {{\n{check}\n}}"))
+        .scenario("mention", "plan {\nexpect { that = !contains(calls[*].operation, \"GetCalerIdentity\") }\n}")
+        .scenario("other-service", "plan {\nexpect { that = !contains(calls[*].operation, \"ListWorkgroups\") }\n}")
         .scenario("service", &call("autoscalling", "DescribeTags"))
         .scenario("operation", &call("ssm", "GetParamter"))
         .scenario("input", &call("ssm", "GetParameter"))
@@ -100,6 +103,8 @@ fn what_only_a_run_shows_to_match_nothing_is_a_mistake_too() {
         .is_inconclusive("target", "`target` matches nothing")
         .is_inconclusive("replace", "`replace` matches nothing")
         .is_inconclusive("set", "`set` matches nothing")
+        .is_inconclusive("mention", "did you mean `GetCallerIdentity`?")
+        .gives("other-service", "correct")
         .is_inconclusive("service", "did you mean `autoscaling`?")
         .is_inconclusive("operation", "did you mean `GetParameter`?")
         .is_inconclusive("input", "Missing required parameter")
@@ -107,7 +112,7 @@ fn what_only_a_run_shows_to_match_nothing_is_a_mistake_too() {
 }
 
 #[test]
-fn a_fault_that_never_fired_prevents_correct() {
+fn a_fault_that_never_fired_gives_no_verdict() {
     let scenario = |operation: &str, extra: &str| {
         let fault =
             format!("fault {{\nservice = \"ssm\"\noperation = \"{operation}\"\nerror = \"AccessDenied\"\n{extra}\n}}");
@@ -115,10 +120,14 @@ fn a_fault_that_never_fired_prevents_correct() {
     };
     Project::new(PARAMETER)
         .scenario("required", &scenario("DeleteParameter", ""))
+        .scenario("symptom-after", &scenario("DeleteParameter", "").replace("==", "!="))
+        .scenario("symptom-before", &format!("{}\n{}", plan_with("that = plan.empty"), scenario("DeleteParameter", "")))
         .scenario("optional", &scenario("DeleteParameter", "optional = true"))
         .scenario("broken-when", &scenario("PutParameter", "optional = true\nwhen = input.Nmae == \"/demo/p\""))
         .run()
         .is_inconclusive("required", "never fired")
+        .is_inconclusive("symptom-after", "never fired")
+        .gives("symptom-before", "reproduced")
         .gives("optional", "correct")
         .is_inconclusive("broken-when", "did you mean `Name`?");
 }
@@ -139,4 +148,18 @@ fn affected_and_expect_decide_the_exit_code() {
     assert!(ran.results().iter().all(|result| result["as_expected"] == false));
     Ran::of(&mut project.command(&["run", "regression.hcl", "--expect", "reproduced"])).exits(0);
     Ran::of(&mut project.command(&["run", "fixed.hcl", "--expect", "reproduced"])).exits(1);
+}
+
+#[test]
+fn a_key_that_terraform_would_drop_is_a_mistake() {
+    let config = "resource \"aws_security_group\" \"g\" {\n  tags = { a = 1 }\n  ingress = [{ from_port = 1, to_port = 1, protocol = \"tcp\", self = true, description = null, cidr_blocks = null, ipv6_cidr_blocks = null, prefix_list_ids = null, security_groups = null }]\n}\n";
+    let edit = |path: &str| {
+        format!("mutate {{ set = {{ \"aws_security_group.g.{path}\" = 2 }} }}\n{}", plan_with("that = !plan.empty"))
+    };
+    Project::new(config)
+        .scenario("misspelt", &edit("ingress[0].to_prot"))
+        .scenario("new-tag", &edit("tags.b"))
+        .run()
+        .is_inconclusive("misspelt", "did you mean `to_port`?")
+        .gives("new-tag", "correct");
 }

@@ -1,7 +1,6 @@
 """The server's half of AWS's protocols, borrowed from moto: read a request, write its reply."""
 
 import contextlib
-import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -101,10 +100,6 @@ def encode_reply(request: wire.Request, output: dict[str, Any]) -> wire.Response
 
 
 def encode_error(request: wire.Request, code: str, message: str, status: int | None) -> wire.Response:
-    call = identify(request)
-    response = serialize(call, ServiceException(code, message))
-    if call.protocol().endswith("json"):
-        # Older Go SDKs read only this spelling.
-        response["body"] = wire.encode_body(json.dumps(json.loads(wire.body_of(response)) | {"message": message}))
+    response = serialize(identify(request), ServiceException(code, message))
     response["status"] = status or response["status"]
     return response

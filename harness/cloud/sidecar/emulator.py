@@ -14,7 +14,9 @@ import services
 import wire
 
 # Nearly every run needs these, so forks inherit them loaded.
-COMMON_SERVICES = ["sts", "iam", "ec2", "autoscaling", "s3"]
+COMMON_SERVICES = ["sts", "iam", "ec2", "autoscaling"]
+# The first has a handler of its own. The second reads as "not set", which is true: it cannot be set.
+S3_ANSWERS_ANYWAY = {"DeleteObjects", "GetBucketRequestPayment"}
 OUTBOUND_EVENTS = {
     "os.exec",
     "os.posix_spawn",
@@ -77,7 +79,7 @@ def serve(request: wire.Request) -> dict[str, Any]:
 
 def is_emulated(call: codec.Identified, environ: dict[str, Any]) -> bool:
     """Left alone, moto hands what it cannot place to S3, or answers with a bare 404."""
-    if call.service is None:
+    if call.service is None or (call.service == "s3" and not is_handled_by_s3(call)):
         return False
     try:
         application = dispatcher.get_application(environ)
@@ -87,3 +89,17 @@ def is_emulated(call: codec.Identified, environ: dict[str, Any]) -> bool:
     except (AttributeError, KeyError, ModuleNotFoundError):
         return False
     return bool(application.service != "s3" or call.service == "s3")
+
+
+def is_handled_by_s3(call: codec.Identified) -> bool:
+    """moto's S3 ignores a sub-resource that it does not know, so `DELETE /?metrics` deletes the bucket."""
+    if call.operation is None:
+        return False
+    sub_resources = set(call.operation.http_trait.query_args) - {"x-id"}
+    if not sub_resources or call.operation.name in S3_ANSWERS_ANYWAY:
+        return True
+    from moto.s3.responses import S3Response
+
+    level = "key" if "Key" in call.path_parameters else "bucket"
+    handler = getattr(S3Response, f"_{level}_response_{call.request.method.lower()}")
+    return not sub_resources.isdisjoint(handler.__code__.co_consts)

@@ -13,16 +13,21 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-import client
-import codec
-import emulator
-import services
-import wire
+# Loading moto makes no garbage, and looking for some would take a third of the time.
+gc.disable()
+
+import client  # noqa: E402
+import codec  # noqa: E402
+import emulator  # noqa: E402
+import services  # noqa: E402
+import shortcuts  # noqa: E402
+import wire  # noqa: E402
 
 HANDLERS: dict[str, Callable[..., Any]] = {
     "ping": lambda: None,
     "services": services.names,
     "operations": services.operations,
+    "operation_exists": services.operation_exists,
     "resource_schema": services.resource_schema,
     "serve": emulator.serve,
     "decode_request": codec.decode_request,
@@ -51,9 +56,11 @@ def serve_run(descriptor: int) -> None:
 
 def main() -> None:
     emulator.block_the_outside()
+    shortcuts.install()
     emulator.warm_up()
     # Keeps the collector from touching, and so copying, the pages that every fork shares.
     gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control = socket.socket(fileno=0)
     while descriptors := socket.recv_fds(control, 1, 1)[1]:

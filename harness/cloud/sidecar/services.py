@@ -15,11 +15,15 @@ from moto.core.utils import get_service_model
 CREDENTIAL_SCOPE = re.compile(r"/\d{8}/(?P<region>[^/]+)/(?P<signing_name>[^/]+)/aws4_request")
 
 
+def model_files() -> list[Path]:
+    return sorted(Path(Loader.BUILTIN_DATA_PATH).glob("*/*/service-2.json.gz"))
+
+
 @functools.cache
 def metadata() -> dict[str, dict[str, Any]]:
     """Reads only the head of each model: loading them all takes seconds."""
     found = {}
-    for path in sorted(Path(Loader.BUILTIN_DATA_PATH).glob("*/*/service-2.json.gz")):
+    for path in model_files():
         with gzip.open(path, "rt", encoding="utf-8") as model:
             head = model.read(4096)
         found[path.parts[-3]] = json.JSONDecoder().raw_decode(head, head.index("{", head.index('"metadata"')))[0]
@@ -32,6 +36,13 @@ def names() -> list[str]:
 
 def operations(service: str) -> list[str]:
     return list(get_service_model(service).operation_names)
+
+
+def operation_exists(operation: str, likely_services: list[str]) -> bool:
+    if any(operation in operations(service) for service in likely_services):
+        return True
+    definition = f'"{operation}":{{\n      "name":"{operation}",'.encode()
+    return any(definition in gzip.decompress(path.read_bytes()) for path in model_files())
 
 
 def resource_schema(type_name: str) -> Any:

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
-use tfrepro_core::outcome::Outcome;
+use tfrepro_core::outcome::{Call, Outcome};
 use tfrepro_core::scenario::OperationName;
 use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::value::Value;
@@ -57,6 +57,10 @@ impl Cloud {
         Ok(Self { gateway: Gateway::start(Arc::clone(&recorder)).await?, recorder })
     }
 
+    pub fn gateway_address(&self) -> String {
+        self.gateway.address.to_string()
+    }
+
     /// The variables that send a provider here. The certificate to trust is written to `folder`.
     pub fn environment(&self, folder: &Path) -> Result<Vec<(String, OsString)>> {
         let certificates = folder.join("certificates");
@@ -85,6 +89,11 @@ impl Cloud {
         Operation::resolve(name, &self.recorder.backend.moto.emulator).await
     }
 
+    /// Fails with a `Mistake` if no service has this operation. `calls` show where to look first.
+    pub async fn check_mention(&self, operation: &Located<String>, calls: &[Call]) -> Result<()> {
+        operation::check_mention(operation, calls, &self.recorder.backend.moto.emulator).await
+    }
+
     /// Calls the cloud behind the provider's back: no fault applies and nothing is recorded.
     pub async fn call(&self, operation: &Operation, region: &str, input: Json) -> Result<Outcome> {
         Ok(match self.recorder.backend.call(&OwnCall { operation, region, input }).await? {
@@ -97,14 +106,15 @@ impl Cloud {
         self.recorder.add_fault(fault);
     }
 
-    pub async fn turn_on(&self, quirk: &'static Behaviour) {
-        self.recorder.backend.models.lock().await.turn_on(quirk);
+    pub async fn turn_on(&self, quirk: &Located<String>) -> Result<(), Mistake> {
+        self.recorder.backend.models.lock().await.turn_on(find_quirk(quirk)?, quirk.at.line());
+        Ok(())
     }
 
-    /// A sentence for each fault or quirk that should have had an effect and has not.
-    pub async fn unused(&self) -> Vec<String> {
+    /// Each fault or quirk that should have had an effect and has not: its line, and a sentence.
+    pub async fn unused(&self) -> Vec<(usize, String)> {
         let models = self.recorder.backend.models.lock().await;
-        let quirks = models.idle_quirks().map(|name| format!("the quirk `{name}` never had an effect"));
+        let quirks = models.idle_quirks().map(|(name, line)| (line, format!("the quirk `{name}` never had an effect")));
         self.recorder.idle_faults().into_iter().chain(quirks).collect()
     }
 

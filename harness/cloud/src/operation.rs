@@ -1,10 +1,12 @@
 //! AWS operations by botocore's names.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
+use tfrepro_core::outcome::Call;
 use tfrepro_core::scenario::OperationName;
 use tfrepro_core::source::{Located, Mistake};
 
@@ -23,6 +25,23 @@ impl Operation {
         let operation = pick(&name.operation, operations, &format!("{service} has no operation"))?;
         Ok(Self { service, operation })
     }
+}
+
+/// Refuses a name that a check compares with `operation` and that no AWS service has.
+pub(crate) async fn check_mention(name: &Located<String>, calls: &[Call], emulator: &Emulator) -> Result<()> {
+    if calls.iter().any(|call| call.operation.as_ref() == Some(&name.value)) {
+        return Ok(());
+    }
+    let services: BTreeSet<_> = calls.iter().flat_map(|call| &call.service).collect();
+    if emulator.ask("operation_exists", json!({ "operation": name.value, "likely_services": services })).await? {
+        return Ok(());
+    }
+    let mut nearby = Vec::<String>::new();
+    for service in services {
+        nearby.extend(emulator.ask::<Vec<String>>("operations", json!({ "service": service })).await?);
+    }
+    let mistake = name.at.mistake(format!("no AWS service has an operation `{}`", name.value));
+    Err(mistake.help("spell it as the API does, as in DescribeTags").suggest(&name.value, nearby).into())
 }
 
 fn pick(typed: &Located<String>, names: Vec<String>, lacks: &str) -> Result<String, Mistake> {

@@ -36,8 +36,12 @@ impl Recorder {
         self.record().faults.push(fault);
     }
 
-    pub fn idle_faults(&self) -> Vec<String> {
-        self.record().faults.iter().filter_map(Fault::complaint).collect()
+    pub fn idle_faults(&self) -> Vec<(usize, String)> {
+        self.record()
+            .faults
+            .iter()
+            .filter_map(|fault| Some((fault.step.name.operation.at.line(), fault.complaint()?)))
+            .collect()
     }
 
     pub fn take_calls(&self) -> Vec<Call> {

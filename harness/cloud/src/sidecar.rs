@@ -14,6 +14,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 use tfrepro_core::process_group::ProcessGroup;
+use tfrepro_core::timings::{Part, Stopwatch};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
@@ -28,6 +29,7 @@ pub const SIDECAR_FILES: &[(&str, &str)] = &[
     ("codec.py", include_str!("../sidecar/codec.py")),
     ("emulator.py", include_str!("../sidecar/emulator.py")),
     ("services.py", include_str!("../sidecar/services.py")),
+    ("shortcuts.py", include_str!("../sidecar/shortcuts.py")),
     ("wire.py", include_str!("../sidecar/wire.py")),
 ];
 
@@ -63,7 +65,7 @@ impl Sidecar {
     }
 
     /// A moto that shares no state with any other.
-    pub fn fork(&self) -> Result<Emulator> {
+    pub fn fork(&self, stopwatch: Stopwatch) -> Result<Emulator> {
         let (ours, theirs) = StdUnixStream::pair()?;
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
@@ -73,7 +75,7 @@ impl Sidecar {
             .context("the emulator stopped")?;
         ours.set_nonblocking(true)?;
         let connection = Arc::new(Mutex::new(BufReader::new(UnixStream::from_std(ours)?)));
-        Ok(Emulator { connection, log: Arc::clone(&self.log) })
+        Ok(Emulator { connection, log: Arc::clone(&self.log), stopwatch })
     }
 }
 
@@ -87,11 +89,13 @@ impl Drop for Sidecar {
 /// One fork of the sidecar. It answers one request at a time, as moto is not thread-safe.
 pub struct Emulator {
     connection: Arc<Mutex<BufReader<UnixStream>>>,
+    stopwatch: Stopwatch,
     log: Arc<File>,
 }
 
 impl Emulator {
     pub(crate) async fn ask<T: DeserializeOwned>(&self, handler: &str, arguments: Json) -> Result<T> {
+        let _at_work = self.stopwatch.enter(Part::Cloud);
         let question = format!("{}\n", json!([handler, arguments]));
         let connection = Arc::clone(&self.connection);
         // In a task of its own, so that a caller who gives up leaves no half-read answer behind.

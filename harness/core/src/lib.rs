@@ -10,6 +10,7 @@ pub mod process_group;
 pub mod provider;
 pub mod scenario;
 pub mod source;
+pub mod timings;
 pub mod value;
 pub mod verdict;
 pub mod version;

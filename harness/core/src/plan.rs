@@ -17,6 +17,7 @@ pub struct Plan {
     pub outputs: BTreeMap<String, Change>,
     /// What the plan started from, data sources included.
     pub prior_state: State,
+    pub is_refresh_only: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -54,12 +55,14 @@ impl Plan {
             drift: raw.resource_drift.into_iter().map(RawResourceChange::into_entry).collect(),
             outputs: raw.output_changes.into_iter().map(|(name, change)| (name, change.into())).collect(),
             prior_state: raw.prior_state.into(),
+            is_refresh_only: false,
         })
     }
 
-    /// Terraform's "No changes": a move or an import counts as a change.
+    /// Terraform's "No changes": a move or an import counts, and so does drift if the plan only refreshes.
     pub fn is_empty(&self) -> bool {
-        self.changes.values().chain(self.outputs.values()).all(Change::is_idle)
+        let drift = self.drift.values().filter(|_| self.is_refresh_only);
+        self.changes.values().chain(self.outputs.values()).chain(drift).all(Change::is_idle)
     }
 
     pub fn to_value(&self) -> Value {

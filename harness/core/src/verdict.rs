@@ -105,7 +105,7 @@ impl Ruling {
     }
 }
 
-/// Keeps the first finding of a run, which nothing later can overturn.
+/// Keeps the first finding of a run, which no later step can overturn.
 #[derive(Debug, Default)]
 pub struct Judge {
     finding: Option<(Verdict, String)>,
@@ -127,6 +127,12 @@ impl Judge {
     /// Rules out `correct`. A symptom that was already seen stands.
     pub fn doubt(&mut self, cause: String) {
         self.finding.get_or_insert((Verdict::Inconclusive, cause));
+    }
+
+    /// Takes back a symptom, which turns out to have shown for another reason than the one under test.
+    pub fn overrule(&mut self, cause: String) {
+        self.finding.take_if(|(verdict, _)| *verdict == Verdict::Reproduced);
+        self.doubt(cause);
     }
 
     pub fn verdict(&self) -> Verdict {

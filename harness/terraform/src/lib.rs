@@ -3,8 +3,9 @@
 
 mod messages;
 mod process;
+mod relay;
 mod step;
 mod workspace;
 
 pub use self::process::version_of;
-pub use self::workspace::{Provider, Workspace};
+pub use self::workspace::{Provider, Setting, Workspace, platform};

@@ -9,7 +9,7 @@ use tfrepro_core::scenario::{Command, TerraformStep};
 use tfrepro_core::source::Mistake;
 use tokio::time::Instant;
 
-use crate::{Workspace, messages, process};
+use crate::{Workspace, messages};
 
 const SHOW: [&str; 3] = ["show", "-json", "-no-color"];
 
@@ -19,10 +19,7 @@ impl Workspace {
     pub async fn run(&self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         let started = Instant::now();
-        messages::absorb(
-            &mut outcome,
-            &process::run(self.plan_command(step), started + step.timeout, &self.cancel).await?,
-        );
+        messages::absorb(&mut outcome, &self.execute(self.plan_command(step), started + step.timeout).await?);
         if !outcome.ok {
             return Ok(outcome);
         }
@@ -32,12 +29,12 @@ impl Workspace {
             let json = self.output(&[&SHOW.map(OsStr::new)[..], &[plan_file.as_os_str()]].concat()).await?;
             let plan = Plan::parse(&json).context("cannot read Terraform's plan")?;
             check_addresses(step, &plan)?;
-            outcome.plan = Some(plan);
+            outcome.plan = Some(Plan { is_refresh_only: step.command == Command::Refresh, ..plan });
         }
         if step.command != Command::Plan {
             let mut apply = self.command();
             apply.args(["apply", "-json", "-no-color", "-input=false"]).arg(self.plan_file());
-            messages::absorb(&mut outcome, &process::run(apply, Instant::now() + time_left, &self.cancel).await?);
+            messages::absorb(&mut outcome, &self.execute(apply, Instant::now() + time_left).await?);
         }
         Ok(outcome)
     }

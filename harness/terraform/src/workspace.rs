@@ -1,45 +1,57 @@
 //! The private folder, providers and environment that Terraform runs with.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value as Json;
 use tfrepro_core::config::WorkingCopy;
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::DEFAULT_TIMEOUT;
+use tfrepro_core::timings::{Part, Stopwatch};
 use tfrepro_core::version::Version;
 use tokio::process::Command;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::process::{self, Ending};
+use crate::process::{self, Ending, Finished};
+use crate::relay::{Launcher, Memo, Relay};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Provider {
     pub source: ProviderSource,
     pub version: Version,
     pub binary: PathBuf,
+    /// A folder for the relay's memos, and the binary's hash. `None` outside the cache.
+    pub memo_store: Option<(PathBuf, String)>,
+}
+
+pub struct Setting {
+    pub terraform: PathBuf,
+    /// All that Terraform and providers see, besides a private HOME and a few fixed variables.
+    pub environment: Vec<(String, OsString)>,
+    /// The gateway's address, which differs from run to run.
+    pub gateway: String,
+    pub uses_relay: bool,
+    pub cancel: CancellationToken,
+    pub stopwatch: Stopwatch,
 }
 
 pub struct Workspace {
-    terraform: PathBuf,
+    setting: Setting,
     folder: PathBuf,
-    environment: Vec<(String, OsString)>,
     copy: WorkingCopy,
     providers: Vec<Provider>,
-    pub(crate) cancel: CancellationToken,
+    /// A provider that has none is launched by Terraform.
+    relays: BTreeMap<ProviderSource, Relay>,
+    relays_started: usize,
 }
 
 impl Workspace {
-    /// Terraform and its providers see `extra_environment`, a private HOME, and nothing of the user's.
-    pub fn new(
-        terraform: &Path,
-        folder: &Path,
-        extra_environment: Vec<(String, OsString)>,
-        cancel: CancellationToken,
-    ) -> Result<Self> {
+    pub fn new(folder: &Path, mut setting: Setting) -> Result<Self> {
         let (home, scratch) = (folder.join("home"), folder.join("tmp"));
         fs::create_dir(&home)?;
         fs::create_dir(&scratch)?;
@@ -50,17 +62,14 @@ impl Workspace {
             ("CHECKPOINT_DISABLE", "1".into()),
             ("TF_IN_AUTOMATION", "1".into()),
         ];
+        setting.environment.splice(..0, fixed.map(|(name, value)| (name.to_owned(), value)));
         Ok(Self {
-            terraform: terraform.to_owned(),
+            setting,
             folder: folder.to_owned(),
-            environment: fixed
-                .into_iter()
-                .map(|(name, value)| (name.to_owned(), value))
-                .chain(extra_environment)
-                .collect(),
             copy: WorkingCopy::default(),
             providers: Vec::new(),
-            cancel,
+            relays: BTreeMap::new(),
+            relays_started: 0,
         })
     }
 
@@ -78,14 +87,31 @@ impl Workspace {
     }
 
     /// Puts a config and its providers in place, as `terraform init` would.
-    pub async fn sync(&mut self, copy: WorkingCopy, providers: Vec<Provider>) -> Result<()> {
+    pub async fn sync(&mut self, mut copy: WorkingCopy, providers: Vec<Provider>) -> Result<()> {
         copy.write(&self.folder.join("config"), &self.copy).context("cannot write the copy of the config")?;
         fs::write(self.variables_file(), &copy.variables)?;
         let modules_changed = copy.module_calls != self.copy.module_calls;
+        // The state holds only what some version of the config has declared.
+        for (source, types) in std::mem::take(&mut self.copy.types) {
+            copy.types.entry(source).or_default().extend(types);
+        }
         self.copy = copy;
         if providers != self.providers {
             install_providers(&self.root(), &providers).context("cannot link the providers into the copy")?;
+            for provider in
+                providers.iter().filter(|provider| self.setting.uses_relay && !self.providers.contains(provider))
+            {
+                self.relays.remove(&provider.source);
+                self.relays_started += 1;
+                // If it will not start for us, Terraform's own attempt gives the better message.
+                if let Ok(relay) = self.start_relay(provider).await {
+                    self.relays.insert(provider.source.clone(), relay);
+                }
+            }
             self.providers = providers;
+        }
+        for (source, types) in &self.copy.types {
+            self.relays.get(source).into_iter().for_each(|relay| relay.set_types(types));
         }
         if modules_changed {
             self.output(&["get", "-no-color"]).await?;
@@ -93,17 +119,48 @@ impl Workspace {
         Ok(())
     }
 
+    async fn start_relay(&self, provider: &Provider) -> Result<Relay> {
+        let Setting { environment, gateway, stopwatch, .. } = &self.setting;
+        let _at_work = stopwatch.enter(Part::Provider);
+        let memo = Memo::new(
+            provider.memo_store.clone(),
+            environment,
+            vec![self.folder.display().to_string(), gateway.clone()],
+        );
+        let launcher = Launcher {
+            name: provider.source.name.clone(),
+            binary: provider.binary.clone(),
+            folder: self.root(),
+            environment: environment.clone(),
+        };
+        Relay::start(launcher, memo, &self.folder.join(format!("relay{}", self.relays_started)), stopwatch.clone())
+            .await
+    }
+
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new(&self.terraform);
-        command.current_dir(self.root()).env_clear().envs(self.environment.iter().cloned());
+        let mut command = Command::new(&self.setting.terraform);
+        command.current_dir(self.root()).env_clear().envs(self.setting.environment.iter().cloned());
+        if !self.relays.is_empty() {
+            let relays: Json =
+                self.relays.iter().map(|(source, relay)| (source.qualified(), relay.reattach())).collect();
+            command.env("TF_REATTACH_PROVIDERS", relays.to_string());
+        }
         command
     }
 
+    /// A relayed provider's panic is put where Terraform would have printed it.
+    pub(crate) async fn execute(&self, command: Command, deadline: Instant) -> Result<Finished> {
+        let _at_work = self.setting.stopwatch.enter(Part::Terraform);
+        let mut finished = process::run(command, deadline, &self.setting.cancel).await?;
+        finished.stderr.extend(self.relays.values().flat_map(Relay::end_command).map(|stack| format!("\n{stack}\n")));
+        Ok(finished)
+    }
+
     /// Runs a command that is our own business, not a step's: its failure is no evidence.
-    pub(crate) async fn output(&self, arguments: &[impl AsRef<std::ffi::OsStr>]) -> Result<Vec<u8>> {
+    pub(crate) async fn output(&self, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         let mut command = self.command();
         command.args(arguments);
-        let finished = process::run(command, Instant::now() + DEFAULT_TIMEOUT, &self.cancel).await?;
+        let finished = self.execute(command, Instant::now() + DEFAULT_TIMEOUT).await?;
         let message = finished.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
         ensure!(
             finished.ending == Ending::Succeeded,
@@ -120,16 +177,20 @@ fn install_providers(root: &Path, providers: &[Provider]) -> Result<()> {
     if installed.exists() {
         fs::remove_dir_all(&installed)?;
     }
-    let os = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
-    let architecture = std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
     let mut lock = String::new();
-    for Provider { source, version, binary } in providers {
+    for Provider { source, version, binary, .. } in providers {
         // A prerelease would satisfy no constraint.
         let version = Version::new(version.major, version.minor, version.patch);
-        let folder = installed.join(source.qualified()).join(version.to_string()).join(format!("{os}_{architecture}"));
+        let folder = installed.join(source.qualified()).join(version.to_string()).join(platform());
         fs::create_dir_all(&folder)?;
         symlink(binary, folder.join(format!("terraform-provider-{}", source.name)))?;
         lock += &format!("provider \"{}\" {{\n  version = \"{version}\"\n}}\n", source.qualified());
     }
     Ok(fs::write(root.join(".terraform.lock.hcl"), lock)?)
+}
+
+/// In Terraform's words: `linux_amd64`.
+pub fn platform() -> String {
+    let architecture = std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
+    format!("{}_{architecture}", std::env::consts::OS.replace("macos", "darwin"))
 }

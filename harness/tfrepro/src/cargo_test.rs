@@ -13,7 +13,7 @@ use crate::discover::{Loaded, scenario_files};
 use crate::options::{Build, RunOptions};
 use crate::report::live::Live;
 use crate::report::{self, evidence, junit, snippet, summary};
-use crate::run::{Harness, Job, RunResult};
+use crate::run::{Harness, Job, RunResult, Scheduler};
 
 /// Makes one test of each scenario under `folder` and each of its releases, and runs them.
 ///
@@ -35,20 +35,27 @@ pub fn test_main(folder: impl AsRef<Path>) -> ExitCode {
 struct Suite {
     runtime: Runtime,
     harness: Arc<Harness>,
+    scheduler: Scheduler,
     shows_output: bool,
+    shows_timings: bool,
     results: Mutex<Vec<RunResult>>,
 }
 
 fn run_tests(folder: &Path) -> Result<ExitCode> {
-    let arguments = Arguments::from_args();
+    let mut arguments = Arguments::from_args();
     let options = RunOptions::from_test_args()?;
     let suite = Arc::new(Suite {
         runtime: Runtime::new()?,
         harness: Harness::from_env(Arc::new(Live::default()).progress())?,
+        scheduler: Scheduler::new(options.jobs)?,
+        shows_timings: options.timings,
         shows_output: arguments.nocapture || arguments.show_output || options.keep,
         results: Mutex::default(),
     });
     suite.runtime.block_on(async { suite.harness.cancel_on_signal() })?;
+
+    // The scheduler decides how many of these threads work at a time.
+    arguments.test_threads.get_or_insert(suite.scheduler.at_most);
 
     let mut trials = Vec::new();
     for file in scenario_files(folder)? {
@@ -59,7 +66,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
             .unwrap_or(&file)
             .with_extension("");
         match Loaded::read(&file) {
-            Ok(loaded) => trials.extend(options.jobs(&loaded).into_iter().map(|job| {
+            Ok(loaded) => trials.extend(options.expand(&loaded).into_iter().map(|job| {
                 let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.terraform.len() > 1));
                 Trial::test(name, move || suite.run(&job)).with_ignored_flag(loaded.scenario.nightly)
             })),
@@ -91,6 +98,7 @@ fn trial_name(scenario: &Path, job: &Job, several_terraforms: bool) -> String {
 
 impl Suite {
     fn run(&self, job: &Job) -> Result<(), Failed> {
+        let _slot = self.runtime.block_on(self.scheduler.admit());
         let result = self.runtime.block_on(job.run(&self.harness, &|_| {})).ok_or("interrupted")?;
         let report = evidence::render(&result) + &summary::scenario(std::slice::from_ref(&result));
         let passed = result.passed();
@@ -101,6 +109,9 @@ impl Suite {
             } else {
                 summary::scenario(std::slice::from_ref(&result))
             });
+        }
+        if self.shows_timings {
+            report::to_stderr(&summary::timings(std::slice::from_ref(&result)));
         }
         self.results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
         if passed { Ok(()) } else { Err(report::without_colour(&report).into()) }

@@ -1,6 +1,7 @@
 //! The options of `run`, which `cargo test` also takes from `TFREPRO_TEST_ARGS`.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,6 +35,18 @@ pub struct RunOptions {
     /// Keep each run's copy of the config, with its state and last plan
     #[arg(long)]
     pub keep: bool,
+
+    /// How many runs at once [default: one for each core, and more while those sleep]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Let Terraform launch providers the ordinary way, which is slower
+    #[arg(long)]
+    pub no_relay: bool,
+
+    /// Show where each run's time went
+    #[arg(long)]
+    pub timings: bool,
 
     /// Also write a JUnit report to this file
     #[arg(long, value_name = "FILE")]
@@ -75,7 +88,7 @@ impl RunOptions {
     }
 
     /// One job for each release and each Terraform.
-    pub fn jobs(&self, loaded: &Arc<Loaded>) -> Vec<Job> {
+    pub fn expand(&self, loaded: &Arc<Loaded>) -> Vec<Job> {
         let asked = self
             .provider_version
             .iter()
@@ -97,6 +110,7 @@ impl RunOptions {
             terraform: terraform.clone(),
             expect: self.expect,
             keep: self.keep,
+            uses_relay: !self.no_relay,
         };
         providers.iter().flat_map(|provider| terraforms.iter().map(|terraform| job(provider, terraform))).collect()
     }

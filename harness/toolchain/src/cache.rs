@@ -45,6 +45,13 @@ pub struct Lease {
     _in_use: File,
 }
 
+impl Lease {
+    /// For what is learnt about the binary. It goes when the entry does.
+    pub fn memo_folder(&self) -> PathBuf {
+        self.binary.with_file_name("memos")
+    }
+}
+
 pub(crate) struct Installed {
     pub binary: PathBuf,
     pub source: String,

@@ -10,7 +10,7 @@ mod store;
 mod validation;
 mod world;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use async_trait::async_trait;
 use serde_json::Value as Json;
@@ -118,7 +118,8 @@ pub struct Models {
     store: Store,
     requests: cloud_control::Requests,
     schemas: schema::Schemas,
-    quirks: BTreeSet<&'static Behaviour>,
+    /// With the line that turned each on.
+    quirks: BTreeMap<&'static Behaviour, usize>,
     met: BTreeSet<Modelled>,
 }
 
@@ -145,16 +146,19 @@ impl Models {
         Some(model.answer(&mut world, operation, input).await)
     }
 
-    pub fn turn_on(&mut self, quirk: &'static Behaviour) {
-        self.quirks.insert(quirk);
+    pub fn turn_on(&mut self, quirk: &'static Behaviour, line: usize) {
+        self.quirks.entry(quirk).or_insert(line);
     }
 
     pub fn met(&self) -> Vec<Modelled> {
         self.met.iter().cloned().collect()
     }
 
-    pub fn idle_quirks(&self) -> impl Iterator<Item = &'static str> {
-        self.quirks.iter().map(|quirk| quirk.name).filter(|name| !self.met.iter().any(|met| met.name == *name))
+    pub fn idle_quirks(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        self.quirks
+            .iter()
+            .map(|(quirk, line)| (quirk.name, *line))
+            .filter(|(name, _)| !self.met.iter().any(|met| met.name == *name))
     }
 }
 

@@ -31,7 +31,7 @@ impl World<'_> {
 
     /// Whether the quirk is on, in which case the verdict now rests on it.
     pub fn shows(&mut self, quirk: &'static Behaviour) -> bool {
-        let is_on = self.models.quirks.contains(quirk);
+        let is_on = self.models.quirks.contains_key(quirk);
         if is_on {
             self.rely_on(quirk);
         }

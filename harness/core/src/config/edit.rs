@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::addition::Addition;
 use super::file::CodeFile;
 use super::syntax::{Content, Node, is_json};
 use super::{Config, Module};
@@ -36,8 +37,12 @@ impl Config {
                 return Err(mistake.help("set its arguments one by one"));
             }
             Place::Existing(node) => file.with_value(node, value)?,
+            // Terraform would accept a misspelt local, and never use it.
+            Place::Vacant(parent, name) if parent.key == "locals" => return Err(no_match(lacks(parent, name))),
             Place::Vacant(parent, name) => {
-                addition = Some(Located { value: name.to_owned(), at: path.at.clone() });
+                let resource = AttributePath(path.value.0[..path.value.0.len() - inside.len()].to_vec());
+                let is_key = matches!(parent.content, Content::Object(_)) && *value != Value::Null;
+                addition = Some(Addition { resource, inside: inside.to_vec(), is_key, at: path.at.clone() });
                 file.with_member(parent, name, value)?
             }
         };

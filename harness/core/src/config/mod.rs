@@ -1,5 +1,6 @@
 //! A Terraform config held in memory. The user's files are only ever read.
 
+mod addition;
 mod edit;
 mod file;
 mod load;
@@ -30,8 +31,8 @@ pub struct Config {
     /// Every other file in those folders, and where its content is.
     assets: BTreeMap<PathBuf, PathBuf>,
     variables: Fields,
-    /// Arguments that `set` added, which only Terraform can vouch for.
-    additions: Vec<Located<String>>,
+    /// What `set` has added since the last plan.
+    additions: Vec<addition::Addition>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,17 +113,6 @@ impl Config {
             }
         }
         Ok(())
-    }
-
-    /// The `set` to blame for a Terraform error, if it added an argument that does not exist.
-    pub fn blame(&self, error: &str) -> Option<Mistake> {
-        let unexpected = |name: &&Located<String>| {
-            error.contains(&format!("An argument named \"{}\" is not expected here", name.value))
-        };
-        let addition = self.additions.iter().find(unexpected)?;
-        let mistake =
-            addition.at.mistake(format!("`set` matches nothing: there is no argument `{}` there", addition.value));
-        Some(mistake.help(error.lines().next().unwrap_or_default()))
     }
 }
 

@@ -9,6 +9,7 @@ use super::file::CodeFile;
 use super::requirements::version_pins;
 use super::syntax::Node;
 use super::{Config, Module};
+use crate::provider::ProviderSource;
 use crate::source::{Mistake, Source};
 use crate::value::Value;
 
@@ -57,6 +58,8 @@ pub struct WorkingCopy {
     pub variables: String,
     /// Each module call's folder, name and source. Terraform must be told when these change.
     pub module_calls: Vec<(PathBuf, String, String)>,
+    /// The resource and data source types in use.
+    pub types: BTreeMap<ProviderSource, BTreeSet<String>>,
     /// What was dropped, for the report.
     pub dropped: BTreeSet<String>,
 }
@@ -83,6 +86,9 @@ impl Config {
             let calls = module.calls().into_iter();
             copy.module_calls
                 .extend(calls.map(|(name, source)| (inside(folder), name.to_owned(), source.value.to_owned())));
+            for (type_name, provider) in module.resource_types() {
+                copy.types.entry(module.provider_source(provider)?).or_default().insert(type_name.to_owned());
+            }
             for file in &module.files {
                 let name = file.source.path.file_name().unwrap_or_default();
                 let (stripped, dropped) = strip(module, Arc::clone(file))?;

@@ -17,8 +17,7 @@ use crate::value::{Fields, Value};
 #[derive(Clone, Debug)]
 pub struct Expr {
     tree: Arc<Expression>,
-    /// Each name that is read, with as much of the path below it as the source spells out.
-    read_paths: Vec<Vec<String>>,
+    found: shape::Findings,
     pub at: Location,
 }
 
@@ -39,22 +38,30 @@ impl Trace {
 impl Expr {
     /// Refuses unknown functions, and names or fields that `names` does not have.
     pub fn new(tree: &Expression, source: &Arc<Source>, names: &Shape) -> Result<Self, Mistake> {
-        let read_paths = shape::check(tree, source, names)?;
-        Ok(Self { tree: Arc::new(tree.clone()), read_paths, at: source.locate(tree) })
+        let found = shape::check(tree, source, names)?;
+        Ok(Self { tree: Arc::new(tree.clone()), found, at: source.locate(tree) })
     }
 
     /// Whether the value at `path`, a part of it or something that holds it is read.
     pub fn reads(&self, path: &[&str]) -> bool {
-        self.read_paths.iter().any(|read| read.iter().zip(path).all(|(read, asked)| read == asked))
+        self.found.read_paths.iter().any(|read| read.iter().zip(path).all(|(read, asked)| read == asked))
     }
 
     /// Whether the source spells out `steps.LABEL.name`, for any label.
     pub fn reads_of_any_step(&self, name: &str) -> bool {
-        self.read_paths.iter().any(|read| matches!(&read[..], [root, _, field, ..] if root == "steps" && field == name))
+        self.found
+            .read_paths
+            .iter()
+            .any(|read| matches!(&read[..], [root, _, field, ..] if root == "steps" && field == name))
+    }
+
+    /// The strings that are compared with a call's `operation`.
+    pub fn operations(&self) -> &[Located<String>] {
+        &self.found.operations
     }
 
     pub fn is_constant(&self) -> bool {
-        self.read_paths.is_empty()
+        self.found.read_paths.is_empty()
     }
 
     /// The value, which holds nothing unknown.

@@ -8,7 +8,7 @@ use hcl_edit::visit::{self, Visit};
 
 use super::functions;
 use crate::path::Segment;
-use crate::source::{Mistake, Source};
+use crate::source::{Located, Mistake, Source};
 
 /// As much of a value's structure as is known in advance.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub enum Shape {
     Any,
     /// A string that is one of these.
     Choice(&'static [&'static str]),
+    /// The name of an AWS operation, which only the cloud can vouch for.
+    Operation,
     Record(Arc<[(String, Shape)]>),
     /// A list or map of like items.
     Each(Arc<Shape>),
@@ -56,18 +58,25 @@ impl Shape {
     }
 }
 
-/// Returns the paths that `tree` reads.
-pub(super) fn check(tree: &Expression, source: &Arc<Source>, names: &Shape) -> Result<Vec<Vec<String>>, Mistake> {
-    let mut checker = Checker { source, names, locals: Vec::new(), read_paths: Vec::new(), mistake: None };
+/// Returns the paths that `tree` reads, and the operations that it names.
+pub(super) fn check(tree: &Expression, source: &Arc<Source>, names: &Shape) -> Result<Findings, Mistake> {
+    let mut checker = Checker { source, names, locals: Vec::new(), found: Findings::default(), mistake: None };
     checker.visit_expr(tree);
-    checker.mistake.map_or(Ok(checker.read_paths), Err)
+    checker.mistake.map_or(Ok(checker.found), Err)
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    /// Each name that is read, with as much of the path below it as the source spells out.
+    pub read_paths: Vec<Vec<String>>,
+    pub operations: Vec<Located<String>>,
 }
 
 struct Checker<'a> {
     source: &'a Arc<Source>,
     names: &'a Shape,
     locals: Vec<(String, Shape)>,
-    read_paths: Vec<Vec<String>>,
+    found: Findings,
     mistake: Option<Mistake>,
 }
 
@@ -118,7 +127,7 @@ impl Checker<'_> {
             return Ok(shape.clone());
         }
         let spelt_out = below.iter().map_while(|operator| Some(Segment::literal(operator)?.name()?.to_owned()));
-        self.read_paths.push(std::iter::once(name.to_owned()).chain(spelt_out).collect());
+        self.found.read_paths.push(std::iter::once(name.to_owned()).chain(spelt_out).collect());
         self.names.field(name, None)
     }
 
@@ -143,7 +152,7 @@ impl Checker<'_> {
                 _ => shape.item(),
             };
         }
-        Ok(if splatted { Shape::Any } else { shape })
+        Ok(if splatted { shape.each() } else { shape })
     }
 
     fn for_expr(&mut self, each: &ForExpr) -> Shape {
@@ -181,24 +190,41 @@ impl Checker<'_> {
         }
         let count = (!call.args.expand_final()).then(|| call.args.len());
         functions::find(&call.name.name, count)?;
-        call.args.iter().for_each(|argument| self.visit_expr(argument));
+        let arguments: Vec<_> = call.args.iter().map(|argument| (self.shape_of(argument), argument)).collect();
+        match (call.name.name.as_str(), &arguments[..]) {
+            ("contains", [(list, written_list), (item, written_item)]) => {
+                self.compare(&list.item(), written_item)?;
+                self.compare(&item.clone().each(), written_list)?;
+            }
+            ("distinct" | "sort" | "tolist" | "toset", [(list, _)]) => return Ok(list.clone()),
+            _ => {}
+        }
         Ok(Shape::Any)
     }
 
-    /// A comparison with an action that does not exist would be false on every release.
     fn comparison(&mut self, operation: &BinaryOp) -> Result<Shape, Mistake> {
         let (left, right) = (&operation.lhs_expr, &operation.rhs_expr);
         for (shape, other) in [(self.shape_of(left), right), (self.shape_of(right), left)] {
-            if let (Shape::Choice(choices), Some(text)) = (shape, other.as_str())
-                && !choices.contains(&text)
-            {
-                return Err(self
-                    .source
-                    .locate(other)
-                    .mistake(format!("the value is never \"{text}\""))
-                    .suggest(text, choices));
-            }
+            self.compare(&shape, other)?;
         }
         Ok(Shape::Any)
+    }
+
+    /// A comparison with an action or operation that does not exist would be false on every release.
+    fn compare(&mut self, shape: &Shape, written: &Expression) -> Result<(), Mistake> {
+        let at = self.source.locate(written);
+        match (shape, written) {
+            (Shape::Choice(choices), Expression::String(text)) if !choices.contains(&text.as_str()) => {
+                return Err(at.mistake(format!("the value is never \"{}\"", text.as_str())).suggest(text, *choices));
+            }
+            (Shape::Operation, Expression::String(text)) => {
+                self.found.operations.push(Located { value: text.value().clone(), at })
+            }
+            (Shape::Each(item), Expression::Array(items)) => {
+                items.iter().try_for_each(|written| self.compare(item, written))?
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }

@@ -59,7 +59,7 @@ impl Check {
         std::iter::once(&self.that).chain(&self.symptom)
     }
 
-    pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.conditions().chain(&self.message)
     }
 

@@ -53,7 +53,8 @@ fn step_fields(yields: Yield) -> Vec<(&'static str, Shape)> {
         Yield::Nothing => {}
         Yield::Reply => fields.push(("result", Shape::Any)),
         Yield::Plan => {
-            let call = any(&["service", "operation", "region", "host", "input", "status", "error"]);
+            let mut call = any(&["service", "region", "host", "input", "status", "error"]);
+            call.push(("operation", Shape::Operation));
             fields.extend([("plan", plan()), ("calls", Shape::record(call).each())]);
         }
     }

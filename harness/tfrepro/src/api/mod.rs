@@ -29,7 +29,7 @@ use crate::run::{Harness, Session, ToolsUsed, Wanted};
 static HARNESS: LazyLock<Result<Arc<Harness>, Mistake>> =
     LazyLock::new(|| Harness::from_env(Arc::new(Live::default()).progress()));
 
-/// A run cannot go on, or cannot answer what it was asked. That makes it inconclusive.
+/// A run cannot go on, or a plan cannot answer what it was asked. Pass it on with `?`.
 pub struct Error(String);
 
 impl fmt::Display for Error {
@@ -101,6 +101,8 @@ impl Run {
             terraform: options.terraform.first().cloned().unwrap_or(Build::Release(Release::Latest)),
             terraform_constraint: Default::default(),
             pins: Default::default(),
+            uses_relay: !options.no_relay,
+            stopwatch: Default::default(),
         };
         let session = Session::open(&harness, config, wanted, &mut ToolsUsed::default()).await.map_err(error)?;
         Ok(Self {
@@ -137,10 +139,8 @@ impl Run {
 
     /// Turns on a modelled service behaviour that is reported or inferred, not certain.
     pub async fn quirk(&mut self, name: &str) -> Result<(), Error> {
-        let quirk = tfrepro_cloud::find_quirk(&unlocated(name, name.to_owned()));
-        let quirk = self.unless_broken(quirk.map_err(Into::into))?;
-        self.session.cloud.turn_on(quirk).await;
-        Ok(())
+        let turned_on = self.session.cloud.turn_on(&unlocated(name, name.to_owned())).await;
+        self.unless_broken(turned_on.map_err(Into::into))
     }
 
     /// The attributes of the resource or data source at `address`.
@@ -169,7 +169,7 @@ impl Run {
     /// Ends the run, and gives its verdict.
     pub async fn finish(mut self) -> Report {
         self.rule();
-        let unused = self.session.cloud.unused().await.into_iter();
+        let unused = self.session.cloud.unused().await.into_iter().map(|(_, complaint)| complaint);
         unused
             .chain((!self.has_expect).then(|| "the run has no `expect`".to_owned()))
             .for_each(|doubt| self.judge.doubt(doubt));

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use futures_util::future::join_all;
 use tfrepro_core::verdict::Standing;
 
 use super::{Exit, check, fail};
@@ -9,7 +10,7 @@ use crate::discover;
 use crate::options::RunOptions;
 use crate::report::live::Live;
 use crate::report::{self, json, junit, summary};
-use crate::run::{Harness, RunResult};
+use crate::run::{Harness, RunResult, Scheduler};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: tfrepro run scenarios/aws/asg-lifecycle-hook.hcl --provider-version 5.23.1")]
@@ -39,14 +40,19 @@ pub async fn run(args: &Args) -> Result<Exit> {
     let live = Arc::new(Live::default());
     let harness = Harness::from_env(live.progress())?;
     harness.cancel_on_signal()?;
-    let mut results = Vec::new();
-    for job in scenarios.iter().flat_map(|scenario| args.options.jobs(scenario)) {
-        let Some(result) = job.run(&harness, &live.follow(&job)).await else { break };
-        results.push(result);
-    }
+    let scheduler = Scheduler::new(args.options.jobs)?;
+    let jobs = scenarios.iter().flat_map(|scenario| args.options.expand(scenario));
+    let runs = jobs.enumerate().map(async |(place, job)| {
+        let _slot = harness.cancel.run_until_cancelled(scheduler.admit()).await?;
+        let follower = live.follow(place, &job);
+        // Boxed, so that a run takes no memory until it starts.
+        Box::pin(job.run(&harness, &|event| follower.show(event))).await
+    });
+    let results: Vec<_> = join_all(runs).await.into_iter().flatten().collect();
 
     if !results.is_empty() {
-        (if args.json { report::to_stderr } else { report::to_stdout })(&summary::render(&results));
+        let timings = if args.options.timings { summary::timings(&results) } else { String::new() };
+        (if args.json { report::to_stderr } else { report::to_stdout })(&(summary::render(&results) + &timings));
     }
     if args.json {
         report::to_stdout(&json::run(&results, &[]));

@@ -164,6 +164,7 @@ fn next_command(result: &RunResult) -> String {
     if result.job.terraform != Build::Release(Release::Latest) {
         words.extend(["--terraform", &terraform]);
     }
+    words.extend((!result.job.uses_relay).then_some("--no-relay"));
     words.extend((result.mistake.is_none() && !result.steps.is_empty()).then_some("--keep"));
     shell_words(&words)
 }

@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use tfrepro_core::expr::Trace;
 use tfrepro_core::scenario::CheckReport;
 use tfrepro_core::source::Mistake;
+use tfrepro_core::timings::PART_NAMES;
 use tfrepro_core::verdict::{Ruling, Standing};
 
 use crate::run::{RunResult, StepResult};
@@ -60,6 +61,7 @@ fn result(result: &RunResult) -> Json {
         "notes": result.notes,
         "kept": result.kept.as_ref().map(|kept| kept.config.to_string_lossy()),
         "seconds": seconds(result.duration),
+        "timings": PART_NAMES.into_iter().zip(result.timings.map(seconds)).collect::<Json>(),
         "steps": result.steps.iter().map(step).collect::<Json>(),
     })
 }

@@ -15,6 +15,42 @@ use crate::run::{Event, Job, StepResult};
 pub struct Live {
     bars: MultiProgress,
     downloads: Mutex<HashMap<String, ProgressBar>>,
+    /// The place of the run whose lines are shown as they come, and the runs that have not had their turn.
+    queue: Mutex<(usize, HashMap<usize, Turn>)>,
+}
+
+#[derive(Default)]
+struct Turn {
+    lines: Vec<String>,
+    has_ended: bool,
+}
+
+pub struct Follower<'a> {
+    live: &'a Live,
+    place: usize,
+    title: String,
+    width: usize,
+    spinner: ProgressBar,
+}
+
+impl Follower<'_> {
+    pub fn show(&self, event: Event<'_>) {
+        match event {
+            Event::StepStarted(name) => {
+                self.spinner.reset_elapsed();
+                self.spinner.set_message(format!("{}: {name}", self.title));
+            }
+            Event::StepEnded(step) => {
+                self.live.in_turn(self.place, |turn| turn.lines.push(step_line(step, self.width)))
+            }
+        }
+    }
+}
+
+impl Drop for Follower<'_> {
+    fn drop(&mut self) {
+        self.live.in_turn(self.place, |turn| turn.has_ended = true);
+    }
 }
 
 impl Live {
@@ -23,23 +59,27 @@ impl Live {
         Arc::new(move |fetch| live.download(fetch))
     }
 
-    /// Announces a run, and returns the listener for its events.
-    pub fn follow(&self, job: &Job) -> impl Fn(Event<'_>) + Sync {
+    /// Follows the run that comes at `place`, counting from 0.
+    pub fn follow(&self, place: usize, job: &Job) -> Follower<'_> {
         let scenario = &job.loaded.scenario;
-        self.line(&format!(
-            "{HEADING}{} on {} {}{HEADING:#}",
-            job.loaded.path().display(),
-            scenario.subject.name.value,
-            job.provider
-        ));
+        let title = format!("{} on {} {}", job.loaded.path().display(), scenario.subject.name.value, job.provider);
+        self.in_turn(place, |turn| turn.lines.push(format!("{HEADING}{title}{HEADING:#}")));
         let width = scenario.steps.iter().map(|step| step.name().chars().count()).max().unwrap_or(0);
-        let spinner = self.spinner("preparing");
-        move |event| match event {
-            Event::StepStarted(name) => {
-                spinner.reset_elapsed();
-                spinner.set_message(name.to_owned());
+        Follower { live: self, place, width, spinner: self.spinner(&format!("{title}: preparing")), title }
+    }
+
+    /// Runs overlap, but their lines come out in order: each waits until the one before has ended.
+    fn in_turn(&self, place: usize, change: impl FnOnce(&mut Turn)) {
+        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let (current, turns) = &mut *queue;
+        change(turns.entry(place).or_default());
+        while let Some(turn) = turns.get_mut(current) {
+            turn.lines.drain(..).for_each(|line| self.line(&line));
+            if !turn.has_ended {
+                break;
             }
-            Event::StepEnded(step) => self.line(&step_line(step, width)),
+            turns.remove(current);
+            *current += 1;
         }
     }
 

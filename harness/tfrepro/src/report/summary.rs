@@ -1,5 +1,6 @@
 //! The table of release against verdict.
 
+use tfrepro_core::timings::PART_NAMES;
 use tfrepro_core::verdict::{Standing, Verdict};
 
 use super::{BAD, FAINT, GOOD, HEADING, NOTABLE, evidence, plural, table};
@@ -91,4 +92,16 @@ fn count(results: &[RunResult]) -> String {
     let counts: Vec<_> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
     format!("{}: {}", plural(results.len(), "run"), counts.join(", "))
+}
+
+/// Seconds of wall time. Without the relay, the provider's share is counted as Terraform's.
+pub fn timings(results: &[RunResult]) -> String {
+    let header =
+        ["seconds"].into_iter().chain(PART_NAMES).chain(["total"]).map(|title| format!("{FAINT}{title}{FAINT:#}"));
+    let row = |result: &RunResult| {
+        let seconds =
+            result.timings.iter().chain([&result.duration]).map(|spent| format!("{:.2}", spent.as_secs_f64()));
+        std::iter::once(format!("{} {}", result.job.loaded.path().display(), result.version())).chain(seconds).collect()
+    };
+    format!("\n{}", table("", &std::iter::once(header.collect()).chain(results.iter().map(row)).collect::<Vec<_>>()))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tfrepro_cloud::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
 use tfrepro_core::source::Mistake;
+use tfrepro_core::timings::Stopwatch;
 use tfrepro_toolchain::{Lease, Progress, Toolchain};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Mutex;
@@ -38,15 +39,15 @@ impl Harness {
     }
 
     /// A private moto. The sidecar starts on first use, and again if it has died.
-    pub async fn emulator(&self) -> Result<Emulator> {
+    pub async fn emulator(&self, stopwatch: Stopwatch) -> Result<Emulator> {
         let mut slot = self.sidecar.lock().await;
         if let Some((sidecar, _)) = &mut *slot
             && sidecar.is_running()
         {
-            return sidecar.fork();
+            return sidecar.fork(stopwatch);
         }
         let python = self.toolchain.python("moto", REQUIREMENTS).await?;
         let source = self.toolchain.unpack("sidecar", SIDECAR_FILES).await?;
-        slot.insert((Sidecar::start(&python.binary, &source.binary)?, [python, source])).0.fork()
+        slot.insert((Sidecar::start(&python.binary, &source.binary)?, [python, source])).0.fork(stopwatch)
     }
 }

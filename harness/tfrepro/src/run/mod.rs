@@ -2,18 +2,20 @@
 
 mod harness;
 mod result;
+mod scheduler;
 mod session;
 mod steps;
 mod tools;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::Result;
+use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::verdict::{Judge, Standing, Verdict};
 
 pub use self::harness::Harness;
 pub use self::result::{RunResult, StepResult};
+pub use self::scheduler::Scheduler;
 pub use self::session::Session;
 use self::steps::Player;
 pub use self::tools::{ToolsUsed, Wanted};
@@ -27,6 +29,7 @@ pub struct Job {
     pub terraform: Build,
     pub expect: Option<Verdict>,
     pub keep: bool,
+    pub uses_relay: bool,
 }
 
 pub enum Event<'a> {
@@ -37,17 +40,18 @@ pub enum Event<'a> {
 impl Job {
     /// `None` if the user interrupted the run.
     pub async fn run(&self, harness: &Arc<Harness>, listen: &(dyn Fn(Event<'_>) + Sync)) -> Option<RunResult> {
-        let started = Instant::now();
+        let stopwatch = Stopwatch::default();
         let mut result = RunResult::new(self.clone());
         let mut judge = Judge::default();
-        if let Err(error) = self.play(harness, listen, &mut judge, &mut result).await {
+        if let Err(error) = self.play(harness, listen, &stopwatch, &mut judge, &mut result).await {
             judge.doubt(result.blame(error));
         }
         result.verdict = judge.verdict();
         result.cause = judge.cause().map(str::to_owned);
         let affected = self.loaded.scenario.subject.affected.as_deref();
         result.standing = Standing::of(result.verdict, self.expect, affected, result.tools.provider_version.as_ref());
-        result.duration = started.elapsed();
+        result.timings = stopwatch.spent();
+        result.duration = result.timings.iter().sum();
         (!harness.cancel.is_cancelled()).then_some(result)
     }
 
@@ -55,6 +59,7 @@ impl Job {
         &self,
         harness: &Arc<Harness>,
         listen: &(dyn Fn(Event<'_>) + Sync),
+        stopwatch: &Stopwatch,
         judge: &mut Judge,
         result: &mut RunResult,
     ) -> Result<()> {
@@ -65,12 +70,14 @@ impl Job {
             terraform: self.terraform.clone(),
             terraform_constraint: scenario.terraform.clone(),
             pins: scenario.dependencies.iter().map(|pin| (pin.source.value.clone(), pin.version.clone())).collect(),
+            uses_relay: self.uses_relay,
+            stopwatch: stopwatch.clone(),
         };
         let opening = Session::open(harness, config.clone(), wanted, &mut result.tools);
         let Some(session) = harness.cancel.run_until_cancelled(opening).await else { return Ok(()) };
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());
-        let played = async { Player::new(scenario, &mut session).await?.play(listen, judge, result).await }.await;
+        let played = Player::new(scenario, &mut session).play(listen, judge, result).await;
         result.notes.splice(..0, session.notes());
         result.modelled = session.cloud.modelled().await;
         played

@@ -27,6 +27,8 @@ pub struct RunResult {
     pub notes: Vec<String>,
     pub steps: Vec<StepResult>,
     pub duration: Duration,
+    /// `duration`, split among the parts that `PART_NAMES` lists.
+    pub timings: [Duration; 4],
     pub kept: Option<Kept>,
 }
 
@@ -54,6 +56,7 @@ impl RunResult {
             notes: Vec::new(),
             steps: Vec::new(),
             duration: Duration::ZERO,
+            timings: [Duration::ZERO; 4],
             kept: None,
         }
     }

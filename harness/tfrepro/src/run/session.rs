@@ -12,14 +12,14 @@ use tfrepro_core::outcome::Outcome;
 use tfrepro_core::plan::State;
 use tfrepro_core::scenario::{Command, TerraformStep};
 use tfrepro_core::source::Mistake;
-use tfrepro_terraform::Workspace;
+use tfrepro_terraform::{Setting, Workspace};
 
 use super::Harness;
 use super::tools::{Tools, ToolsUsed, Wanted};
 
 pub struct Session {
     pub harness: Arc<Harness>,
-    pub cloud: Cloud,
+    pub cloud: Arc<Cloud>,
     config: Config,
     workspace: Workspace,
     tools: Tools,
@@ -39,19 +39,23 @@ pub struct Kept {
 
 impl Session {
     pub async fn open(harness: &Arc<Harness>, config: Config, wanted: Wanted, used: &mut ToolsUsed) -> Result<Self> {
-        let (tools, emulator) =
-            tokio::try_join!(Tools::fetch(&harness.toolchain, &config, wanted, used), harness.emulator())?;
-        let folder = tempfile::Builder::new()
-            .prefix("tfrepro-")
-            .tempdir()
-            .context("cannot make a working folder; TMPDIR moves it")?;
-        let cloud = Cloud::start(emulator).await?;
-        let workspace = Workspace::new(
-            &tools.terraform.path,
-            folder.path(),
-            cloud.environment(folder.path())?,
-            harness.cancel.clone(),
+        let (uses_relay, stopwatch) = (wanted.uses_relay, wanted.stopwatch.clone());
+        // The sidecar goes first: it loads moto while all else gets ready.
+        let (emulator, tools) = tokio::try_join!(
+            harness.emulator(stopwatch.clone()),
+            Tools::fetch(&harness.toolchain, &config, wanted, used)
         )?;
+        let folder = working_folder().context("cannot make a working folder; TMPDIR moves it")?;
+        let cloud = Arc::new(Cloud::start(emulator).await?);
+        let setting = Setting {
+            terraform: tools.terraform.path.clone(),
+            environment: cloud.environment(folder.path())?,
+            gateway: cloud.gateway_address(),
+            uses_relay,
+            cancel: harness.cancel.clone(),
+            stopwatch,
+        };
+        let workspace = Workspace::new(folder.path(), setting)?;
         let mut session = Self {
             harness: Arc::clone(harness),
             cloud,
@@ -82,10 +86,8 @@ impl Session {
 
     pub async fn terraform(&mut self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
         self.state.take_if(|_| step.command != Command::Plan);
-        let mut outcome = self.workspace.run(step, load_plan).await?;
-        if let Some(mistake) = self.config.blame(&outcome.error) {
-            return Err(mistake.into());
-        }
+        let mut outcome = self.workspace.run(step, load_plan || self.config.has_added_keys()).await?;
+        self.config.confirm_additions(&outcome)?;
         self.cloud.end_step(&mut outcome).await?;
         Ok(outcome)
     }
@@ -119,4 +121,12 @@ impl Session {
         let dropped = (!dropped.is_empty()).then(|| format!("dropped from the copy of the config: {dropped}"));
         dropped.into_iter().chain(self.tools.notes.iter().cloned()).collect()
     }
+}
+
+/// Providers put their sockets inside it, and a socket's path has room for about 100 bytes.
+fn working_folder() -> std::io::Result<TempDir> {
+    const LONGEST_PARENT: usize = 60;
+    let parent =
+        Some(std::path::absolute(std::env::temp_dir())?).filter(|parent| parent.as_os_str().len() <= LONGEST_PARENT);
+    tempfile::Builder::new().prefix("tfrepro-").tempdir_in(parent.unwrap_or_else(|| "/tmp".into()))
 }

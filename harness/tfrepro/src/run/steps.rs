@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use futures_util::future::try_join_all;
 use tfrepro_cloud::{DEFAULT_REGION, Fault, Operation};
 use tfrepro_core::expr::Expr;
 use tfrepro_core::outcome::{Outcome, state_names};
-use tfrepro_core::scenario::{Action, CallStep, CheckReport, Scenario, Step};
+use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
@@ -22,15 +23,24 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// Refuses an unknown service or operation before any step has run.
-    pub async fn new(scenario: &'a Scenario, session: &'a mut Session) -> Result<Self> {
-        for name in scenario.steps.iter().filter_map(Step::operation) {
-            session.cloud.resolve(name).await?;
-        }
-        Ok(Self { scenario, session, labelled: Fields::new() })
+    pub fn new(scenario: &'a Scenario, session: &'a mut Session) -> Self {
+        Self { scenario, session, labelled: Fields::new() }
     }
 
     pub async fn play(
+        &mut self,
+        listen: &(dyn Fn(Event<'_>) + Sync),
+        judge: &mut Judge,
+        result: &mut RunResult,
+    ) -> Result<()> {
+        let (cloud, steps) = (Arc::clone(&self.session.cloud), &self.scenario.steps);
+        // Beside the first step, not before it, because this must wait for moto to load.
+        let names_exist = try_join_all(steps.iter().filter_map(Step::operation).map(|name| cloud.resolve(name)));
+        let played = tokio::try_join!(names_exist, self.play_steps(listen, judge, result));
+        played.map(drop).inspect_err(|_| *judge = Judge::default())
+    }
+
+    async fn play_steps(
         &mut self,
         listen: &(dyn Fn(Event<'_>) + Sync),
         judge: &mut Judge,
@@ -55,12 +65,17 @@ impl<'a> Player<'a> {
             listen(Event::StepEnded(&finished));
             result.steps.push(finished);
             if !goes_on {
-                return Ok(());
+                break;
             }
         }
-        for complaint in self.session.cloud.unused().await {
-            result.notes.extend(judge.cause().is_some().then(|| complaint.clone()));
-            judge.doubt(complaint);
+        // A symptom that showed without an earlier fault's help is not the one that the scenario is about.
+        let first_symptom =
+            result.steps.iter().find(|step| step.ruling == Ruling::Symptom).map(|step| step.keyword.line());
+        for (line, complaint) in self.session.cloud.unused().await {
+            match first_symptom {
+                Some(symptom) if symptom < line => result.notes.push(complaint),
+                _ => judge.overrule(complaint),
+            }
         }
         Ok(())
     }
@@ -74,6 +89,9 @@ impl<'a> Player<'a> {
                 Err(_) if !outcome.ok => None,
                 Err(error) => return Err(error),
             };
+        }
+        for name in step.checks.iter().flat_map(Check::expressions).flat_map(Expr::operations) {
+            self.session.cloud.check_mention(name, &outcome.calls).await?;
         }
         if step.checks.is_empty() && step.label.is_none() {
             return Ok((outcome, Vec::new()));
@@ -98,7 +116,7 @@ impl<'a> Player<'a> {
             Action::Mutate(mutation) => {
                 self.session.mutate(|config| mutation.apply(config, |value| value.eval(&names))).await?
             }
-            Action::Quirk(name) => self.session.cloud.turn_on(tfrepro_cloud::find_quirk(name)?).await,
+            Action::Quirk(name) => self.session.cloud.turn_on(name).await?,
             Action::Fault(fault) => {
                 let operation = self.session.cloud.resolve(&fault.name).await?;
                 self.session.cloud.add_fault(Fault::new(Arc::clone(fault), operation, names));

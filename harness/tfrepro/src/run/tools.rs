@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
 use tfrepro_core::config::Config;
 use tfrepro_core::provider::ProviderSource;
+use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::version::{Constraint, Release, Version};
 use tfrepro_terraform::Provider;
 use tfrepro_toolchain::{Lease, Tool, Toolchain};
@@ -24,6 +25,8 @@ pub struct Wanted {
     pub terraform: Build,
     pub terraform_constraint: Constraint,
     pub pins: BTreeMap<ProviderSource, Version>,
+    pub uses_relay: bool,
+    pub stopwatch: Stopwatch,
 }
 
 /// What a run used, as far as it got.
@@ -113,6 +116,7 @@ impl Tools {
             source: source.clone(),
             version: version.clone(),
             binary: binary.path.clone(),
+            memo_store: binary.lease.as_ref().map(|lease| (lease.memo_folder(), lease.entry.sha256.clone())),
         };
         Ok(self.providers.iter().map(provider).collect())
     }

@@ -101,10 +101,11 @@ async fn mutate(world: &mut World<'_>, schema: &Schema, operation: &str, input: 
     let handled = match operation {
         "CreateResource" => {
             let desired = serde_json::from_str(text(input, "DesiredState"));
-            let desired = desired.map_err(|error| {
+            let mut desired = desired.map_err(|error| {
                 Refusal::api("ValidationException", format!("DesiredState is not valid JSON: {error}"))
             })?;
             validate(schema, &desired)?;
+            schema.read_only_properties.iter().for_each(|path| path.remove_from(&mut desired));
             world.create(schema, into_properties(desired)).await
         }
         "UpdateResource" => {

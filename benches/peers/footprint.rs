@@ -1,0 +1,73 @@
+//! The memory and processor time of tfrepro's own process, children aside.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use tfrepro_core::version::Version;
+
+use crate::tfrepro;
+
+const CONFIG: &str =
+    "variable \"n\" {}\nresource \"aws_sns_topic\" \"t\" {\n  count = var.n\n  name = \"t${count.index}\"\n}\n";
+
+struct Footprint {
+    /// Resident megabytes, every 20 ms.
+    samples: Vec<f64>,
+    cpu_seconds: f64,
+}
+
+fn peak(samples: &[f64]) -> f64 {
+    samples.iter().copied().fold(0.0, f64::max)
+}
+
+fn measure(release: &Version, runs: usize, resources: usize) -> Result<Footprint> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("main.tf"), CONFIG)?;
+    let scenario = format!(
+        "provider \"aws\" {{}}\nvars = {{ n = {resources} }}\napply {{\n  expect {{ that = length(plan.changes) == length(state) }}\n}}\n"
+    );
+    (0..runs).try_for_each(|run| fs::write(folder.path().join(format!("{run}.hcl")), &scenario))?;
+    watch(folder.path(), release)
+}
+
+fn watch(scenarios: &Path, release: &Version) -> Result<Footprint> {
+    let mut child = tfrepro(scenarios, release).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let (mut system, pid) = (System::new()?, Pid::from_u32(child.id()));
+    let mut footprint = Footprint { samples: Vec::new(), cpu_seconds: 0.0 };
+    while child.try_wait()?.is_none() {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            true,
+            ProcessRefreshKind::nothing().with_memory().with_cpu(),
+        );
+        if let Some(process) = system.process(pid) {
+            footprint.samples.push(process.memory() as f64 / 1e6);
+            footprint.cpu_seconds = process.accumulated_cpu_time() as f64 / 1e3;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    ensure!(child.wait()?.success(), "the scenarios in {} did not pass", scenarios.display());
+    Ok(footprint)
+}
+
+pub fn report(release: &Version) -> Result<()> {
+    measure(release, 1, 1)?;
+    println!("\ntfrepro's own process, on aws {release}");
+    let Footprint { samples, .. } = measure(release, 50, 1)?;
+    let (early, late) = (&samples[..samples.len() / 5], &samples[samples.len() * 4 / 5..]);
+    println!(
+        "  50 runs          peak {:.0} MB; {:.0} MB in the first fifth, {:.0} MB in the last",
+        peak(&samples),
+        peak(early),
+        peak(late)
+    );
+    for resources in [20, 200] {
+        let Footprint { samples, cpu_seconds } = measure(release, 1, resources)?;
+        println!("  {resources:3} resources    peak {:.0} MB; {cpu_seconds:.2} s of processor time", peak(&samples));
+    }
+    Ok(())
+}

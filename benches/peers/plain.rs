@@ -1,0 +1,59 @@
+//! The peers: Terraform with no relay, a filesystem mirror, and the same gateway and moto as ours.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use tempfile::TempDir;
+use tfrepro_cloud::{Cloud, REQUIREMENTS, SIDECAR_FILES, Sidecar};
+use tfrepro_core::version::Version;
+use tfrepro_toolchain::{Lease, Toolchain};
+
+use crate::{succeed, work};
+
+pub const TERRAFORM_TEST: &[&str] = &["init", "test"];
+/// What terratest's `InitAndApply`, `Apply` and `Destroy` run.
+pub const PLAIN_COMMANDS: &[&str] =
+    &["init", "apply -auto-approve", "apply -auto-approve -var=max_size=2", "destroy -auto-approve -var=max_size=2"];
+
+pub struct Peer {
+    terraform: PathBuf,
+    home: TempDir,
+    python: Lease,
+    sidecar: Lease,
+}
+
+impl Peer {
+    pub async fn new(toolchain: &Toolchain, terraform: &Path, provider: &Path, release: &Version) -> Result<Self> {
+        let home = TempDir::new()?;
+        let mirror = home.path().join("mirror");
+        let folder =
+            mirror.join(format!("registry.terraform.io/hashicorp/aws/{release}/{}", tfrepro_terraform::platform()));
+        fs::create_dir_all(&folder)?;
+        fs::copy(provider, folder.join("terraform-provider-aws"))?;
+        fs::write(
+            home.path().join(".terraformrc"),
+            format!("provider_installation {{\n  filesystem_mirror {{ path = {mirror:?} }}\n}}\n"),
+        )?;
+        let (python, sidecar) =
+            (toolchain.python("moto", REQUIREMENTS).await?, toolchain.unpack("sidecar", SIDECAR_FILES).await?);
+        Ok(Self { terraform: terraform.to_owned(), home, python, sidecar })
+    }
+
+    /// moto loads while `init` runs, as it does beside our own start.
+    pub async fn run(&self, commands: &[&str]) -> Result<()> {
+        let sidecar = Sidecar::start(&self.python.binary, &self.sidecar.binary)?;
+        let (cloud, folder) = (Cloud::start(sidecar.fork(Default::default())?).await?, TempDir::new()?);
+        let environment = cloud.environment(folder.path())?;
+        for name in ["main.tf", "work.tftest.hcl"] {
+            fs::copy(work().join(name), folder.path().join(name))?;
+        }
+        for arguments in commands {
+            let mut command = Command::new(&self.terraform);
+            command.args(arguments.split(' ')).current_dir(folder.path()).env_clear().envs(environment.clone());
+            succeed(command.env("HOME", self.home.path()).env("CHECKPOINT_DISABLE", "1"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Replies that cannot change, kept for this run and, where that is safe, for later ones.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use bytes::Bytes;
+use sha2::{Digest, Sha256};
+
+/// Changes when a stored reply would no longer mean the same.
+const FORMAT: &str = "1";
+const CHECKSUM_LENGTH: usize = 32;
+
+pub struct Memo {
+    /// `None` for a binary outside the cache, which may change under the same path.
+    folder: Option<PathBuf>,
+    /// Has taken in all of a key that is the same for every call.
+    context: Sha256,
+    /// The ports and paths of this run, which mean nothing to another.
+    run_specific: Vec<String>,
+    this_run: Mutex<HashMap<String, Bytes>>,
+}
+
+impl Memo {
+    /// `store` is a folder to keep replies in, and the hash of the provider's binary.
+    pub fn new(
+        store: Option<(PathBuf, String)>,
+        environment: &[(String, OsString)],
+        run_specific: Vec<String>,
+    ) -> Self {
+        let (folder, binary_hash) = store.unzip();
+        let mut context = Sha256::new();
+        absorb(&mut context, FORMAT);
+        absorb(&mut context, binary_hash.unwrap_or_default());
+        for (name, value) in environment {
+            let value = value.to_string_lossy().into_owned();
+            absorb(&mut context, name);
+            absorb(&mut context, run_specific.iter().fold(value, |value, specific| value.replace(specific, "\0")));
+        }
+        Self { folder, context, run_specific, this_run: Mutex::default() }
+    }
+
+    pub(super) fn key(&self, types: &BTreeSet<String>, path: &str, request: &[u8]) -> String {
+        let mut hasher = self.context.clone();
+        absorb(&mut hasher, path);
+        absorb(&mut hasher, request);
+        types.iter().for_each(|name| absorb(&mut hasher, name));
+        hex::encode(hasher.finalize())
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<Bytes> {
+        let mut this_run = self.this_run.lock().unwrap_or_else(PoisonError::into_inner);
+        if !this_run.contains_key(key) {
+            let path = self.folder.as_ref()?.join(key);
+            let stored = Bytes::from(fs::read(&path).ok()?);
+            if stored.split_at_checked(CHECKSUM_LENGTH).is_none_or(|(sum, reply)| sum != checksum(key, reply)) {
+                let _ = fs::remove_file(path);
+                return None;
+            }
+            this_run.insert(key.to_owned(), stored.slice(CHECKSUM_LENGTH..));
+        }
+        this_run.get(key).cloned()
+    }
+
+    pub(super) fn put(&self, key: &str, reply: Vec<u8>) -> Bytes {
+        // A default that the provider took from the environment would be stale in the next run.
+        let text = String::from_utf8_lossy(&reply);
+        if let Some(folder) =
+            self.folder.as_ref().filter(|_| !self.run_specific.iter().any(|specific| text.contains(specific)))
+        {
+            let save = || -> std::io::Result<()> {
+                fs::create_dir_all(folder)?;
+                let draft = tempfile::NamedTempFile::new_in(folder)?;
+                fs::write(&draft, [&checksum(key, &reply)[..], &reply].concat())?;
+                Ok(draft.persist(folder.join(key)).map(drop)?)
+            };
+            // A cache that cannot be written costs only time.
+            let _ = save();
+        }
+        let reply = Bytes::from(reply);
+        self.this_run.lock().unwrap_or_else(PoisonError::into_inner).insert(key.to_owned(), reply.clone());
+        reply
+    }
+}
+
+/// With its length, so that no two lists of parts hash alike.
+fn absorb(hasher: &mut Sha256, part: impl AsRef<[u8]>) {
+    hasher.update(part.as_ref().len().to_le_bytes());
+    hasher.update(part);
+}
+
+fn checksum(key: &str, reply: &[u8]) -> [u8; CHECKSUM_LENGTH] {
+    Sha256::new().chain_update(key).chain_update(reply).finalize().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn memo(folder: &tempfile::TempDir, hash: &str, port: &str, region: &str) -> Memo {
+        let environment = [("PROXY".to_owned(), format!("http://{port}").into()), ("REGION".to_owned(), region.into())];
+        Memo::new(Some((folder.path().to_owned(), hash.to_owned())), &environment, vec![port.to_owned()])
+    }
+
+    #[test]
+    fn a_key_ignores_ports_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let key = |hash, port, region, name: &str, request| {
+            memo(&folder, hash, port, region).key(&[name.to_owned()].into(), "/m", request)
+        };
+        let usual = key("h", ":1", "us", "t", b"r");
+        assert_eq!(usual, key("h", ":2", "us", "t", b"r"));
+        for other in [
+            key("H", ":1", "us", "t", b"r"),
+            key("h", ":1", "eu", "t", b"r"),
+            key("h", ":1", "us", "T", b"r"),
+            key("h", ":1", "us", "t", b"R"),
+        ] {
+            assert_ne!(usual, other);
+        }
+    }
+
+    #[test]
+    fn a_later_run_gets_only_whole_replies_that_hold_nothing_of_this_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = memo(&folder, "h", ":1", "us");
+        for (key, reply) in [("good", "reply"), ("damaged", "reply"), ("specific", "proxy :1")] {
+            first.put(key, reply.into());
+        }
+        let damaged = folder.path().join("damaged");
+        fs::write(&damaged, [fs::read(&damaged).unwrap(), vec![0]].concat()).unwrap();
+        let later = memo(&folder, "h", ":2", "us");
+        assert_eq!(["good", "damaged", "specific"].map(|key| later.get(key)), [Some("reply".into()), None, None]);
+        assert!(!damaged.exists() && first.get("specific").is_some());
+    }
+}

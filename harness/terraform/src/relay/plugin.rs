@@ -1,0 +1,134 @@
+//! One provider process, started with go-plugin's handshake as Terraform would start it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full};
+use hyper::client::conn::http2::{self, SendRequest};
+use hyper::header::{CONTENT_TYPE, TE};
+use hyper::http::request::Parts;
+use hyper::{Request, Response};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use tfrepro_core::process_group::ProcessGroup;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::net::UnixStream;
+use tokio::process::{ChildStderr, Command};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::grpc::{self, Answer, Body};
+
+const HANDSHAKE: [(&str, &str); 2] = [
+    ("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"),
+    ("PLUGIN_PROTOCOL_VERSIONS", "5,6"),
+];
+/// Starting up is mostly allocating, and writing trace logs that nobody reads.
+const TUNING: [(&str, &str); 3] = [("GOGC", "300"), ("TF_LOG_SDK", "off"), ("TF_LOG_SDK_PROTO", "off")];
+/// Both limits are Terraform's own.
+const START_LIMIT: Duration = Duration::from_secs(60);
+const PANIC_LINES: usize = 100;
+
+pub struct Launcher {
+    pub name: String,
+    pub binary: PathBuf,
+    pub folder: PathBuf,
+    pub environment: Vec<(String, OsString)>,
+}
+
+pub struct Plugin {
+    pub protocol: u8,
+    sender: SendRequest<Full<Bytes>>,
+    panic: tokio::sync::Mutex<Option<JoinHandle<Option<String>>>>,
+    group: Mutex<Option<ProcessGroup>>,
+}
+
+impl Launcher {
+    pub(super) async fn launch(&self) -> Result<Plugin> {
+        let group = ProcessGroup::new()?;
+        let mut command = Command::new(&self.binary);
+        command
+            .current_dir(&self.folder)
+            .env_clear()
+            .envs(TUNING)
+            .envs(self.environment.iter().cloned())
+            .envs(HANDSHAKE);
+        group.adopt(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).as_std_mut());
+        let mut child = command.spawn()?;
+        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("the provider has no pipes")?;
+        let panic = tokio::spawn(watch_for_panic(self.name.clone(), stderr));
+
+        let (mut stdout, mut greeting) = (BufReader::new(stdout), String::new());
+        timeout(START_LIMIT, stdout.read_line(&mut greeting)).await??;
+        let ["1", protocol @ ("5" | "6"), "unix", socket, "grpc", ..] =
+            greeting.trim().split('|').collect::<Vec<_>>()[..]
+        else {
+            bail!("the provider did not offer plugin protocol 5 or 6");
+        };
+        let (sender, connection) =
+            http2::handshake(TokioExecutor::new(), TokioIo::new(UnixStream::connect(socket).await?)).await?;
+        tokio::spawn(connection);
+        let plugin =
+            Plugin { protocol: protocol.parse()?, sender, panic: Some(panic).into(), group: Some(group).into() };
+
+        // What the provider prints comes down this stream, and would block it if nobody read it.
+        let printed = plugin.sender.clone().send_request(request("/plugin.GRPCStdio/StreamStdio", grpc::frame(&[]))?);
+        tokio::spawn(async move {
+            let drain = async {
+                let mut body = printed.await.ok()?.into_body();
+                while body.frame().await?.is_ok() {}
+                Some(())
+            };
+            let mut nowhere = tokio::io::sink();
+            let _ = tokio::join!(drain, tokio::io::copy(&mut stdout, &mut nowhere), child.wait());
+        });
+        Ok(plugin)
+    }
+}
+
+impl Plugin {
+    pub async fn forward(&self, head: Parts, body: Bytes) -> Result<Response<Body>> {
+        Ok(self.sender.clone().send_request(Request::from_parts(head, Full::new(body))).await?.map(BodyExt::boxed))
+    }
+
+    pub async fn call(&self, path: &str, body: Bytes) -> Result<Answer> {
+        let (head, body) = self.sender.clone().send_request(request(path, body)?).await?.into_parts();
+        let collected = body.collect().await?;
+        Ok(Answer { head, trailers: collected.trailers().cloned(), body: collected.to_bytes() })
+    }
+
+    /// Waits for a dying process to finish writing. Only the first caller gets the stack.
+    pub async fn take_panic(&self) -> Option<String> {
+        let mut watcher = self.panic.lock().await;
+        timeout(Duration::from_secs(10), watcher.take()?).await.ok()?.ok()?
+    }
+
+    pub fn kill(&self) {
+        self.group.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+}
+
+fn request(path: &str, body: Bytes) -> Result<Request<Full<Bytes>>> {
+    Ok(Request::post(format!("http://plugin{path}"))
+        .header(CONTENT_TYPE, grpc::GRPC)
+        .header(TE, "trailers")
+        .body(Full::new(body))?)
+}
+
+/// Reads the provider's log to its end, and words a panic in it as Terraform does.
+async fn watch_for_panic(name: String, stderr: ChildStderr) -> Option<String> {
+    let (mut lines, mut stack) = (BufReader::with_capacity(1 << 16, stderr).split(b'\n'), Vec::new());
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let is_start = line.starts_with(b"panic: ") || line.starts_with(b"fatal error: ");
+        if (is_start || !stack.is_empty()) && stack.len() < PANIC_LINES {
+            stack.push(String::from_utf8_lossy(&line).into_owned());
+        }
+    }
+    let plugin = format!("terraform-provider-{name} plugin");
+    (!stack.is_empty())
+        .then(|| format!("Stack trace from the {plugin}:\n\n{}\n\nError: The {plugin} crashed!", stack.join("\n")))
+}
