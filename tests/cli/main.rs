@@ -4,6 +4,10 @@
 mod support;
 
 mod cache;
+mod edits;
+mod faults;
+mod files;
+mod functions;
 mod language;
 mod models;
 mod output;
@@ -11,5 +15,6 @@ mod relay;
 mod reports;
 mod safety;
 mod sources;
+mod top_of_file;
 mod troubles;
 mod verdicts;

@@ -16,6 +16,8 @@ fn assert_snapshot(name: &str, ran: &Ran) {
         (r" +\d+\.\ds", " [time]"),
         (r"(?m)^(  \d+\.\d+\.\d+ +)1\.\d+\.\d+ +", "${1}[version]  "),
         (r"\d{26}", "[unique suffix]"),
+        // The provider sends these in Go's random map order.
+        (r"CreateOrUpdateTags \{.* ->", "CreateOrUpdateTags [every tag] ->"),
         (r"request id: \S+", "request id: [id]"),
     ] {
         text = Regex::new(varying).unwrap().replace_all(&text, fixed).into_owned();

@@ -43,8 +43,13 @@ pub fn serve(files: HashMap<String, Vec<u8>>) -> Server {
                 BufReader::new(&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
             let file = head.first().and_then(|line| files.get(line.split(' ').nth(1)?));
             let (status, body) = file.map_or((404, &[][..]), |body| (200, body));
+            // A module registry gives the place of a download in a header.
+            let location = serde_json::from_slice::<serde_json::Value>(body)
+                .ok()
+                .and_then(|body| Some(format!("x-terraform-get: {}\r\n", body["location"].as_str()?)));
+            let location = location.unwrap_or_default();
             let head = format!(
-                "HTTP/1.1 {status} -\r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n",
+                "HTTP/1.1 {status} -\r\n{location}connection: close\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n",
                 body.len()
             );
             let _ =

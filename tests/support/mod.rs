@@ -18,6 +18,10 @@ use tempfile::TempDir;
 /// The release that tests use unless they are about another: small, and quick to start.
 pub const AWS: &str = "provider \"aws\" {\n  versions = [\"3.5.0\"]\n}\n";
 
+/// For tests that need no cloud.
+pub const RANDOM: &str = "provider \"random\" {\n  versions = [\"3.6.3\"]\n}\n";
+pub const PET: &str = "resource \"random_pet\" \"p\" {}\n";
+
 pub const PARAMETER: &str = r#"
 variable "value" { default = "one" }
 

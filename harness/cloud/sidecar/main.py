@@ -19,6 +19,7 @@ gc.disable()
 import client  # noqa: E402
 import codec  # noqa: E402
 import emulator  # noqa: E402
+import faults  # noqa: E402
 import services  # noqa: E402
 import shortcuts  # noqa: E402
 import wire  # noqa: E402
@@ -34,6 +35,8 @@ HANDLERS: dict[str, Callable[..., Any]] = {
     "decode_error": codec.decode_error,
     "encode_reply": codec.encode_reply,
     "encode_error": codec.encode_error,
+    "forge_reply": faults.forge_reply,
+    "edit_reply": faults.edit_reply,
     "encode_call": client.encode_call,
     "decode_call": client.decode_call,
 }

@@ -20,12 +20,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
 use tfrepro_core::outcome::{Call, Outcome};
-use tfrepro_core::scenario::OperationName;
+use tfrepro_core::scenario::{FaultStep, OperationName};
 use tfrepro_core::source::{Located, Mistake};
-use tfrepro_core::value::Value;
+use tfrepro_core::value::{Fields, Value};
 
 use self::backend::Backend;
-pub use self::fault::Fault;
+use self::fault::Fault;
 use self::gateway::Gateway;
 pub use self::models::{Behaviour, Modelled};
 use self::moto::OwnCall;
@@ -102,8 +102,14 @@ impl Cloud {
         })
     }
 
-    pub fn add_fault(&self, fault: Fault) {
-        self.recorder.add_fault(fault);
+    /// `names` are what the fault's expressions see besides the call.
+    pub async fn add_fault(&self, step: &Arc<FaultStep>, names: Fields) -> Result<()> {
+        let after = match &step.after {
+            Some(after) => Some(self.resolve(after).await?),
+            None => None,
+        };
+        self.recorder.add_fault(Fault::new(Arc::clone(step), self.resolve(&step.name).await?, after, names));
+        Ok(())
     }
 
     pub async fn turn_on(&self, quirk: &Located<String>) -> Result<(), Mistake> {

@@ -12,6 +12,9 @@ use tfrepro_core::source::{Located, Mistake};
 
 use crate::Emulator;
 
+/// The services that the AWS CLI calls by another name.
+const CLI_ALIASES: &[(&str, &str)] = &[("s3api", "s3"), ("configservice", "config"), ("deploy", "codedeploy")];
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Operation {
     pub service: String,
@@ -19,8 +22,17 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub(crate) fn is(&self, call: &Call) -> bool {
+        call.service.as_ref() == Some(&self.service) && call.operation.as_ref() == Some(&self.operation)
+    }
+
     pub(crate) async fn resolve(name: &OperationName, emulator: &Emulator) -> Result<Self> {
-        let service = pick(&name.service, emulator.ask("services", json!({})).await?, "AWS has no service")?;
+        let alias = CLI_ALIASES.iter().find(|(alias, _)| *alias == name.service.value);
+        let typed = Located {
+            value: alias.map_or(name.service.value.as_str(), |(_, service)| service).to_owned(),
+            at: name.service.at.clone(),
+        };
+        let service = pick(&typed, emulator.ask("services", json!({})).await?, "AWS has no service")?;
         let operations = emulator.ask("operations", json!({ "service": service })).await?;
         let operation = pick(&name.operation, operations, &format!("{service} has no operation"))?;
         Ok(Self { service, operation })
@@ -44,6 +56,7 @@ pub(crate) async fn check_mention(name: &Located<String>, calls: &[Call], emulat
     Err(mistake.help("spell it as the API does, as in DescribeTags").suggest(&name.value, nearby).into())
 }
 
+/// Accepts the AWS CLI's spelling too: `describe-tags` for `DescribeTags`.
 fn pick(typed: &Located<String>, names: Vec<String>, lacks: &str) -> Result<String, Mistake> {
     let unknown = || {
         typed
@@ -52,7 +65,8 @@ fn pick(typed: &Located<String>, names: Vec<String>, lacks: &str) -> Result<Stri
             .help("use botocore's name for it")
             .suggest(&typed.value, &names)
     };
-    names.iter().find(|name| **name == typed.value).cloned().ok_or_else(unknown)
+    let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
+    names.iter().find(|name| plain(name) == plain(&typed.value)).cloned().ok_or_else(unknown)
 }
 
 impl fmt::Display for Operation {

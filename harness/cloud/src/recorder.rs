@@ -2,15 +2,14 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
+use serde_json::json;
 use tfrepro_core::outcome::Call;
-use tfrepro_core::scenario::FaultStep;
 use tfrepro_core::value::Value;
 
-use crate::Fault;
 use crate::backend::Backend;
+use crate::fault::{Fault, Injection};
 use crate::http::{Request, Response};
-use crate::moto::AwsError;
+use crate::moto::Decoded;
 
 pub struct Recorder {
     pub backend: Backend,
@@ -37,11 +36,7 @@ impl Recorder {
     }
 
     pub fn idle_faults(&self) -> Vec<(usize, String)> {
-        self.record()
-            .faults
-            .iter()
-            .filter_map(|fault| Some((fault.step.name.operation.at.line(), fault.complaint()?)))
-            .collect()
+        self.record().faults.iter().filter_map(|fault| Some((fault.line(), fault.complaint()?))).collect()
     }
 
     pub fn take_calls(&self) -> Vec<Call> {
@@ -59,27 +54,42 @@ impl Recorder {
             status: 0,
             error: String::new(),
         };
-        let fault = self.record().faults.iter_mut().find_map(|fault| fault.claims(&call).then(|| fault.step.clone()));
-        let response = match fault {
+        let claim =
+            self.record().faults.iter_mut().enumerate().find_map(|(index, fault)| Some((index, fault.claim(&call)?)));
+        let response = match claim {
             None => self.backend.answer(&request, &decoded).await,
-            Some(fault) => match self.inject(&fault, &request).await {
-                Ok(response) => response,
-                Err(error) => {
-                    self.backend
-                        .moto
-                        .gap(&request, format!("the fault on {} could not answer: {error:#}", call.name()))
-                        .await
-                }
-            },
+            Some((index, injection)) => self.inject(index, injection, &request, &decoded).await,
         };
         call.status = response.status;
         call.error = self.backend.moto.error_code(&request, &response).await;
-        self.record().calls.push(call);
+        let mut record = self.record();
+        record.faults.iter_mut().for_each(|fault| fault.observe(&call));
+        record.calls.push(call);
         response
     }
 
-    async fn inject(&self, fault: &FaultStep, request: &Request) -> Result<Response> {
-        let message = fault.message.clone().unwrap_or_else(|| "a fault in the scenario refused this call".to_owned());
-        self.backend.moto.encode_error(request, &AwsError { code: fault.error.clone(), message }, fault.status).await
+    /// If the effect cannot be had, the call gets the service's own answer and the fault has not fired.
+    async fn inject(&self, fault: usize, injection: Injection, request: &Request, decoded: &Decoded) -> Response {
+        let (moto, mut real) = (&self.backend.moto, None);
+        let injected = match injection {
+            Injection::Error(error, status) => moto.encode_error(request, &error, status).await.map(Ok),
+            Injection::Reply(output) => {
+                moto.emulator.ask("forge_reply", json!({ "request": request, "output": output })).await
+            }
+            Injection::Edit(edits) => {
+                let response = real.insert(self.backend.answer(request, decoded).await);
+                moto.emulator
+                    .ask("edit_reply", json!({ "request": request, "response": response, "edits": edits }))
+                    .await
+            }
+        };
+        match injected.unwrap_or_else(|error| Err(format!("{error:#}"))) {
+            Ok(response) => return response,
+            Err(reason) => self.record().faults[fault].misfired(reason),
+        }
+        match real {
+            Some(response) => response,
+            None => self.backend.answer(request, decoded).await,
+        }
     }
 }

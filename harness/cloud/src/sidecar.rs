@@ -28,6 +28,7 @@ pub const SIDECAR_FILES: &[(&str, &str)] = &[
     ("client.py", include_str!("../sidecar/client.py")),
     ("codec.py", include_str!("../sidecar/codec.py")),
     ("emulator.py", include_str!("../sidecar/emulator.py")),
+    ("faults.py", include_str!("../sidecar/faults.py")),
     ("services.py", include_str!("../sidecar/services.py")),
     ("shortcuts.py", include_str!("../sidecar/shortcuts.py")),
     ("wire.py", include_str!("../sidecar/wire.py")),
@@ -75,7 +76,7 @@ impl Sidecar {
             .context("the emulator stopped")?;
         ours.set_nonblocking(true)?;
         let connection = Arc::new(Mutex::new(BufReader::new(UnixStream::from_std(ours)?)));
-        Ok(Emulator { connection, log: Arc::clone(&self.log), stopwatch })
+        Ok(Emulator { connection: Some(connection), log: Some(Arc::clone(&self.log)), stopwatch })
     }
 }
 
@@ -87,17 +88,22 @@ impl Drop for Sidecar {
 }
 
 /// One fork of the sidecar. It answers one request at a time, as moto is not thread-safe.
+/// The default is none at all, for providers that need no cloud: every request to it is a gap.
+#[derive(Default)]
 pub struct Emulator {
-    connection: Arc<Mutex<BufReader<UnixStream>>>,
+    connection: Option<Arc<Mutex<BufReader<UnixStream>>>>,
     stopwatch: Stopwatch,
-    log: Arc<File>,
+    log: Option<Arc<File>>,
 }
 
 impl Emulator {
     pub(crate) async fn ask<T: DeserializeOwned>(&self, handler: &str, arguments: Json) -> Result<T> {
         let _at_work = self.stopwatch.enter(Part::Cloud);
         let question = format!("{}\n", json!([handler, arguments]));
-        let connection = Arc::clone(&self.connection);
+        let connection = self
+            .connection
+            .clone()
+            .context("an AWS call was made, but only a config that uses aws or awscc gets a cloud")?;
         // In a task of its own, so that a caller who gives up leaves no half-read answer behind.
         let exchange = tokio::spawn(async move {
             let (mut connection, mut answer) = (connection.lock().await, String::new());
@@ -112,12 +118,12 @@ impl Emulator {
     }
 
     pub(crate) async fn ping(&self) -> Result<()> {
-        self.ask("ping", json!({})).await
+        if self.connection.is_none() { Ok(()) } else { self.ask("ping", json!({})).await }
     }
 
     fn last_words(&self) -> String {
-        let (mut log, mut text) = (&*self.log, String::new());
-        let _ = log.rewind().and_then(|()| log.read_to_string(&mut text));
+        let mut text = String::new();
+        let _ = self.log.as_deref().map(|mut log| log.rewind().and_then(|()| log.read_to_string(&mut text)));
         text.lines().next_back().map(|line| format!(" (its last message: {line})")).unwrap_or_default()
     }
 }

@@ -20,6 +20,7 @@ pub struct Outcome {
     pub state: Option<Arc<State>>,
     pub calls: Vec<Call>,
     pub result: Option<Value>,
+    pub imported: Option<Value>,
     /// What went wrong on our side: emulator gaps, refused hosts, kills, a full disk.
     pub troubles: Vec<String>,
 }
@@ -41,6 +42,7 @@ impl Outcome {
                 ("timed_out", self.timed_out.into()),
                 ("plan", self.plan.as_ref().map_or_else(|| missing("planning failed"), Plan::to_value)),
                 ("calls", Value::list(self.calls.iter().map(Call::to_value))),
+                ("imported", self.imported.clone().unwrap_or_else(|| missing("the import failed"))),
                 ("result", self.result.clone().unwrap_or_else(|| missing("the call failed"))),
             ]
             .map(|(name, value)| (name.to_owned(), value)),

@@ -157,6 +157,8 @@ pub enum Standing {
     /// Not the verdict that `--expect` named.
     Unexpected,
     Inconclusive,
+    /// Not run, because `skip` names the release.
+    Skipped,
 }
 
 impl Standing {

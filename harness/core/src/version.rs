@@ -19,11 +19,17 @@ fn without_v(text: &str) -> &str {
     text.strip_prefix(['v', 'V']).unwrap_or(text)
 }
 
+fn is_partial(text: &str) -> bool {
+    text.split('.').count() < 3 && text.split('.').all(|part| part.parse::<u64>().is_ok())
+}
+
 /// A release as the user names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Release {
     Exact(Version),
     Latest,
+    /// Such as `5.24`. It is never run: it gets a list of the releases that it could mean.
+    Partial(String),
 }
 
 impl FromStr for Release {
@@ -32,6 +38,7 @@ impl FromStr for Release {
     fn from_str(text: &str) -> Result<Self, Mistake> {
         match text.trim() {
             "latest" => Ok(Self::Latest),
+            _ if is_partial(without_v(text)) => Ok(Self::Partial(without_v(text).to_owned())),
             _ => parse_version(text).map(Self::Exact),
         }
     }
@@ -42,6 +49,7 @@ impl fmt::Display for Release {
         match self {
             Self::Exact(version) => version.fmt(f),
             Self::Latest => f.write_str("latest"),
+            Self::Partial(prefix) => f.write_str(prefix),
         }
     }
 }

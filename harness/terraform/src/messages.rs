@@ -54,6 +54,8 @@ impl Diagnostic {
     }
 }
 
+const INTERRUPTED: &str = "Interrupt received";
+
 /// What Terraform says when a provider's process is gone, for whatever reason.
 const PROVIDER_LOST: &[&str] = &[
     "Plugin did not respond",
@@ -64,8 +66,7 @@ const PROVIDER_LOST: &[&str] = &[
     "plugin exited",
     "plugin process exited",
 ];
-const PROVIDER_NOT_STARTED: &[&str] =
-    &["Failed to load plugin schemas", "failed to instantiate provider", "Incompatible API version"];
+const PROVIDER_NOT_STARTED: &[&str] = &["Failed to load plugin schemas", "failed to instantiate provider"];
 const OUT_OF_RESOURCES: &[&str] = &[
     "no space left on device",
     "disk quota exceeded",
@@ -92,7 +93,7 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
                 let action = if change.action == "remove" { "forget".to_owned() } else { change.action };
                 outcome.actions.entry(change.resource.addr).or_insert(action);
             }
-            _ => interrupted |= message.text.trim_start().starts_with("Interrupt received"),
+            _ => interrupted |= message.text.trim_start().starts_with(INTERRUPTED),
         }
     }
     outcome.ok = finished.ending == Ending::Succeeded;
@@ -111,6 +112,29 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
     });
 }
 
+/// The same for a command that has no `-json`, and so wraps its errors at 78 columns.
+pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
+    let stack = finished.stderr.find("Stack trace from the ").unwrap_or(finished.stderr.len());
+    let (prose, stack) = finished.stderr.split_at(stack);
+    let paragraphs: Vec<_> = prose
+        .split("\n\n")
+        .map(|paragraph| paragraph.trim().trim_start_matches("Error: ").replace('\n', " "))
+        .collect();
+    let stdout = String::from_utf8_lossy(&finished.stdout);
+    let interruption = stdout
+        .lines()
+        .filter(|line| line.starts_with(INTERRUPTED))
+        .map(|line| serde_json::json!({ "@message": line }).to_string());
+    absorb(
+        outcome,
+        &Finished {
+            stdout: interruption.take(1).collect::<String>().into(),
+            stderr: paragraphs.join("\n") + stack,
+            ..finished
+        },
+    );
+}
+
 fn trouble_in(error: &str) -> Option<String> {
     let lower = error.to_lowercase();
     let mentions =
@@ -122,6 +146,8 @@ fn trouble_in(error: &str) -> Option<String> {
         Some("Terraform failed without a message".to_owned())
     } else if panicked {
         None
+    } else if error.contains("Incompatible API version") {
+        Some("a provider release is too old for Terraform 1.0 and later: it predates plugin protocol 5".to_owned())
     } else if mentions(PROVIDER_NOT_STARTED).is_some() {
         Some(format!(
             "Terraform could not start a provider: {}",

@@ -29,6 +29,7 @@ pub struct Provider {
     pub memo_store: Option<(PathBuf, String)>,
 }
 
+#[derive(Clone)]
 pub struct Setting {
     pub terraform: PathBuf,
     /// All that Terraform and providers see, besides a private HOME and a few fixed variables.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use tokio::runtime::Runtime;
 
 use crate::cli::{Exit, fail};
@@ -68,7 +68,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
         match Loaded::read(&file) {
             Ok(loaded) => trials.extend(options.expand(&loaded).into_iter().map(|job| {
                 let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.terraform.len() > 1));
-                Trial::test(name, move || suite.run(&job)).with_ignored_flag(loaded.scenario.nightly)
+                Trial::ignorable_test(name, move || suite.run(&job)).with_ignored_flag(loaded.scenario.nightly)
             })),
             Err(mistakes) => {
                 let report = report::without_colour(&mistakes.iter().map(snippet::mistake).collect::<String>());
@@ -97,11 +97,16 @@ fn trial_name(scenario: &Path, job: &Job, several_terraforms: bool) -> String {
 }
 
 impl Suite {
-    fn run(&self, job: &Job) -> Result<(), Failed> {
+    fn run(&self, job: &Job) -> Result<Completion, Failed> {
         let _slot = self.runtime.block_on(self.scheduler.admit());
         let result = self.runtime.block_on(job.run(&self.harness, &|_| {})).ok_or("interrupted")?;
         let report = evidence::render(&result) + &summary::scenario(std::slice::from_ref(&result));
         let passed = result.passed();
+        let completion = if result.is_skipped() {
+            Completion::ignored_with(summary::standing(&result))
+        } else {
+            Completion::Completed
+        };
         // A pass that rests on a model or hides a gap must say so.
         if passed && (self.shows_output || !result.modelled.is_empty() || !result.shrugged_off().is_empty()) {
             report::to_stderr(&if self.shows_output {
@@ -114,6 +119,6 @@ impl Suite {
             report::to_stderr(&summary::timings(std::slice::from_ref(&result)));
         }
         self.results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
-        if passed { Ok(()) } else { Err(report::without_colour(&report).into()) }
+        if passed { Ok(completion) } else { Err(report::without_colour(&report).into()) }
     }
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tfrepro_core::config::Config;
-use tfrepro_core::scenario::{Action, Scenario};
+use tfrepro_core::scenario::{Action, Rehearsed, Scenario};
 use tfrepro_core::source::Mistake;
 use walkdir::{DirEntry, WalkDir};
 
@@ -12,20 +11,19 @@ use walkdir::{DirEntry, WalkDir};
 #[derive(Debug)]
 pub struct Loaded {
     pub scenario: Scenario,
-    /// With the scenario's first variable values.
-    pub config: Config,
+    pub rehearsed: Rehearsed,
 }
 
 impl Loaded {
     pub fn read(path: &Path) -> Result<Arc<Self>, Vec<Mistake>> {
         let scenario = Scenario::read(path)?;
-        let config = scenario.rehearse().map_err(|mistake| vec![mistake])?;
+        let rehearsed = scenario.rehearse().map_err(|mistake| vec![mistake])?;
         for step in &scenario.steps {
             if let Action::Quirk(name) = &step.action {
                 tfrepro_cloud::find_quirk(name).map_err(|mistake| vec![mistake])?;
             }
         }
-        Ok(Arc::new(Self { scenario, config }))
+        Ok(Arc::new(Self { scenario, rehearsed }))
     }
 
     pub fn path(&self) -> &Path {

@@ -1,17 +1,47 @@
 //! Runs the programs that download for us. They alone get the user's environment and proxy.
 
+use std::path::Path;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use tfrepro_core::process_group::ProcessGroup;
 use tokio::process::Command;
 
+use crate::cli_config::CliConfig;
+
 pub async fn run(command: &mut Command) -> Result<Vec<u8>> {
     let group = ProcessGroup::new()?;
     group.adopt(command.as_std_mut());
     let program = command.as_std().get_program().to_owned();
-    let name = std::path::Path::new(&program).file_name().unwrap_or_default().display();
+    let name = Path::new(&program).file_name().unwrap_or_default().display();
     let output = command.stdin(Stdio::null()).output().await.with_context(|| format!("cannot start {name}"))?;
     ensure!(output.status.success(), "{name} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(output.stdout)
+}
+
+/// Terraform in `folder`, with the user's mirrors and credentials, but writing nowhere else.
+pub fn terraform(binary: &Path, folder: &Path) -> Result<Command> {
+    let plugin_cache = folder.join("plugins");
+    std::fs::create_dir(&plugin_cache)?;
+    let mut command = Command::new(binary);
+    command
+        .current_dir(folder)
+        .env("TF_PLUGIN_CACHE_DIR", plugin_cache)
+        .env("CHECKPOINT_DISABLE", "1")
+        .env("GIT_TERMINAL_PROMPT", "0");
+    for steering in [
+        "TF_CLI_ARGS",
+        "TF_CLI_ARGS_get",
+        "TF_CLI_ARGS_init",
+        "TF_DATA_DIR",
+        "TF_LOG",
+        "TF_REATTACH_PROVIDERS",
+        "TF_WORKSPACE",
+    ] {
+        command.env_remove(steering);
+    }
+    if let Some(file) = CliConfig::chosen_file() {
+        command.env("TF_CLI_CONFIG_FILE", std::path::absolute(file)?);
+    }
+    Ok(command)
 }

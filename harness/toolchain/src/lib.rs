@@ -6,6 +6,7 @@ mod cli_config;
 mod conda;
 mod installer;
 mod listing;
+mod modules;
 mod package;
 mod progress;
 mod python;
@@ -60,6 +61,7 @@ pub struct Toolchain {
     /// Made on first use: loading certificates would slow down every run that needs no network.
     client: OnceLock<reqwest::Client>,
     users_terraform: OnceLock<PathBuf>,
+    modules: tokio::sync::Mutex<modules::Fetched>,
 }
 
 impl Toolchain {
@@ -77,6 +79,7 @@ impl Toolchain {
             progress,
             client: OnceLock::new(),
             users_terraform: OnceLock::new(),
+            modules: Default::default(),
         })
     }
 
@@ -84,7 +87,7 @@ impl Toolchain {
         &self.cache
     }
 
-    /// Lets the registry source download with this Terraform, instead of fetching one.
+    /// Lets providers and modules be downloaded with this Terraform, instead of fetching one.
     pub fn download_with(&self, terraform: &Path) {
         self.users_terraform.get_or_init(|| terraform.to_owned());
     }
@@ -139,17 +142,18 @@ impl Toolchain {
         let task = Task::start(&self.progress, format!("{tool} {version}"));
         match (source, tool) {
             (Source::Registry, Tool::Provider(provider)) => {
-                let fetched;
-                let terraform = match self.users_terraform.get() {
-                    Some(binary) => binary,
-                    None => {
-                        fetched = self.newest(&Tool::Terraform).await?;
-                        &fetched.binary
-                    }
-                };
-                registry::install(terraform, provider, version, folder).await.map(Some)
+                let (terraform, _lease) = self.downloader().await?;
+                registry::install(&terraform, provider, version, folder).await.map(Some)
             }
             _ => self.install_from_conda(tool, version, folder, task).await.map(Some),
+        }
+    }
+
+    /// The Terraform that downloads providers and modules.
+    async fn downloader(&self) -> Result<(PathBuf, Option<Lease>)> {
+        match self.users_terraform.get() {
+            Some(binary) => Ok((binary.clone(), None)),
+            None => self.newest(&Tool::Terraform).await.map(|lease| (lease.binary.clone(), Some(lease))),
         }
     }
 

@@ -8,7 +8,6 @@ use reqwest::Url;
 use serde_json::{Value as Json, json};
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::version::Version;
-use tokio::process::Command;
 
 use crate::cli_config::{CliConfig, Method};
 use crate::{installer, package};
@@ -63,28 +62,23 @@ pub async fn versions(client: &reqwest::Client, config: &CliConfig, provider: &P
 /// Terraform does the download, and checks hashes and signatures as it would for the user.
 pub async fn install(terraform: &Path, provider: &ProviderSource, version: &Version, folder: &Path) -> Result<PathBuf> {
     let scratch = tempfile::tempdir_in(folder)?;
-    let (data, plugin_cache) = (scratch.path().join("data"), scratch.path().join("plugins"));
-    fs::create_dir(&plugin_cache)?;
     let requirement = json!({ "wanted": { "source": provider.qualified(), "version": version } });
     fs::write(
         scratch.path().join("main.tf.json"),
         json!({ "terraform": { "required_providers": requirement } }).to_string(),
     )?;
 
-    let mut init = Command::new(terraform);
-    init.args(["init", "-backend=false", "-input=false", "-no-color"]).current_dir(scratch.path());
-    init.env("TF_DATA_DIR", &data).env("TF_PLUGIN_CACHE_DIR", plugin_cache).env("CHECKPOINT_DISABLE", "1");
-    for steering in ["TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_LOG", "TF_REATTACH_PROVIDERS", "TF_WORKSPACE"] {
-        init.env_remove(steering);
-    }
-    if let Some(file) = CliConfig::chosen_file() {
-        init.env("TF_CLI_CONFIG_FILE", std::path::absolute(file)?);
-    }
-    installer::run(&mut init).await?;
+    installer::run(installer::terraform(terraform, scratch.path())?.args([
+        "init",
+        "-backend=false",
+        "-input=false",
+        "-no-color",
+    ]))
+    .await?;
 
     let name = format!("terraform-provider-{}", provider.name);
     let binary = folder.join(&name);
     // Copied, because a filesystem mirror's release is only linked here.
-    fs::copy(package::find_binary(&data, &name)?, &binary)?;
+    fs::copy(package::find_binary(&scratch.path().join(".terraform"), &name)?, &binary)?;
     Ok(binary)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Constraint, Version};
 
 use crate::cli_config::CliConfig;
@@ -68,6 +69,22 @@ impl Releases {
         fitting.cloned().ok_or_else(|| match constraint.to_string().as_str() {
             "" => self.not_found(format!("no release of {}", self.tool)),
             bounds => self.not_found(format!("no release of {} that fits {bounds}", self.tool)),
+        })
+    }
+
+    /// What to say about a number such as `5.24`.
+    pub fn ambiguous(&self, prefix: &str) -> Mistake {
+        let meant: Vec<_> = self
+            .versions
+            .iter()
+            .map(Version::to_string)
+            .filter(|version| version.starts_with(&format!("{prefix}.")))
+            .collect();
+        let mistake = Mistake::new(format!("`{prefix}` is not a whole release number"));
+        mistake.help(if meant.is_empty() {
+            format!("no known release of {} starts with it", self.tool)
+        } else {
+            format!("write one of: {}", meant.join(", "))
         })
     }
 

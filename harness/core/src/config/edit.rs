@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::addition::Addition;
-use super::file::CodeFile;
+use super::file::{CodeFile, NewValue};
 use super::syntax::{Content, Node, is_json};
 use super::{Config, Module};
 use crate::path::{AttributePath, Segment};
@@ -26,7 +26,7 @@ enum Place<'a> {
 }
 
 impl Config {
-    pub fn set(&mut self, path: &Located<AttributePath>, value: &Value) -> Result<(), Mistake> {
+    pub fn set(&mut self, path: &Located<AttributePath>, value: &NewValue) -> Result<(), Mistake> {
         let no_match = |mistake| no_match("set", path, mistake);
         let (definitions, inside) = definitions(self.root_module(), &path.value.0).map_err(no_match)?;
         let Definition { index, file, body, .. } = *effective(&definitions, inside);
@@ -41,7 +41,8 @@ impl Config {
             Place::Vacant(parent, name) if parent.key == "locals" => return Err(no_match(lacks(parent, name))),
             Place::Vacant(parent, name) => {
                 let resource = AttributePath(path.value.0[..path.value.0.len() - inside.len()].to_vec());
-                let is_key = matches!(parent.content, Content::Object(_)) && *value != Value::Null;
+                let is_key =
+                    matches!(parent.content, Content::Object(_)) && !matches!(value, NewValue::Data(Value::Null));
                 addition = Some(Addition { resource, inside: inside.to_vec(), is_key, at: path.at.clone() });
                 file.with_member(parent, name, value)?
             }

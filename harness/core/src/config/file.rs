@@ -16,6 +16,35 @@ pub struct CodeFile {
     pub root: Node,
 }
 
+/// What an edit writes.
+pub enum NewValue {
+    Data(Value),
+    /// An expression in Terraform's syntax.
+    Source(String),
+}
+
+impl NewValue {
+    /// Refuses text that is more or less than one expression.
+    pub fn source(text: &str) -> Result<Self, Mistake> {
+        let text = text.trim();
+        // A heredoc ends with a line break, and a comment would swallow what follows it.
+        let whole = format!("({text}\n)");
+        let parsed =
+            text.parse::<Expression>().map(|_| text.to_owned()).or_else(|_| match whole.parse() {
+                Ok(Expression::Parenthesis(_)) => Ok(whole.clone()),
+                _ => Err(Mistake::new(format!("`{text}` is not one Terraform expression"))
+                    .help("use `set` for a plain value")),
+            });
+        parsed.map(Self::Source)
+    }
+}
+
+impl From<Value> for NewValue {
+    fn from(value: Value) -> Self {
+        Self::Data(value)
+    }
+}
+
 /// Whether Terraform loads a file of this name as part of a module.
 pub fn is_code(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -55,13 +84,13 @@ impl CodeFile {
         self.spliced(start..end, &"\n".repeat(text[start..end].matches('\n').count()))
     }
 
-    pub fn with_value(&self, node: &Node, value: &Value) -> Result<Self, Mistake> {
-        self.spliced(node.value.clone(), &self.literal(value))
+    pub fn with_value(&self, node: &Node, value: &NewValue) -> Result<Self, Mistake> {
+        self.spliced(node.value.clone(), &self.written(value))
     }
 
     /// Adds an argument to a block, or an entry to an object.
-    pub fn with_member(&self, parent: &Node, key: &str, value: &Value) -> Result<Self, Mistake> {
-        let value = self.literal(value);
+    pub fn with_member(&self, parent: &Node, key: &str, value: &NewValue) -> Result<Self, Mistake> {
+        let value = self.written(value);
         let (start, end) = (parent.value.start, parent.value.end - 1);
         match &parent.content {
             Content::Object(members) => {
@@ -75,6 +104,14 @@ impl CodeFile {
                 self.spliced(first..end, &format!("\n  {}\n  {key} = {value}\n", &self.source.text[first..end]))
             }
             _ => self.spliced(end..end, &format!("\n  {key} = {value}\n")),
+        }
+    }
+
+    fn written(&self, value: &NewValue) -> String {
+        match value {
+            NewValue::Data(value) => self.literal(value),
+            NewValue::Source(text) if is_json(&self.source) => Value::from(format!("${{{text}}}")).to_string(),
+            NewValue::Source(text) => text.clone(),
         }
     }
 

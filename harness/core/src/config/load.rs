@@ -7,7 +7,7 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::file::{CodeFile, is_code};
-use super::{Config, Module, child_folder, is_local};
+use super::{Config, Module};
 use crate::source::{Mistake, Source};
 
 const FILE_LIMIT: usize = 10_000;
@@ -15,43 +15,59 @@ const SIZE_LIMIT: u64 = 100_000_000;
 
 impl Config {
     pub fn load(folder: &Path) -> Result<Self, Mistake> {
+        let mut config = Self::load_one(folder)?;
+        if config.root_module().files.is_empty() {
+            let mistake = Mistake::new(format!("{} holds no .tf files", folder.display()));
+            return Err(mistake.help("name the Terraform config's folder, relative to the scenario"));
+        }
+        config.add_called_modules(&mut vec![config.root.clone()])?;
+        Ok(config)
+    }
+
+    /// One module, without those that it calls.
+    pub(super) fn load_one(folder: &Path) -> Result<Self, Mistake> {
         let root = resolve_folder(folder)?;
         let mut config = Self {
             root: root.clone(),
             modules: BTreeMap::new(),
             assets: BTreeMap::new(),
+            fetched: BTreeMap::new(),
             variables: BTreeMap::new(),
             additions: Vec::new(),
         };
-        config.add_module(&root, root.clone())?;
-        if config.root_module().files.is_empty() {
-            let mistake = Mistake::new(format!("{} holds no .tf files", folder.display()));
-            return Err(mistake.help("point `config` at the Terraform config's folder, relative to the scenario"));
-        }
-        config.add_called_modules(&mut vec![root])?;
+        config.add_module(&root, &root)?;
         Ok(config)
     }
 
-    /// Loads what the last module of `callers` calls, unless it is loaded already.
+    /// Copies a folder's files over the root module's.
+    pub fn overlay(&mut self, folder: &Path) -> Result<(), Mistake> {
+        let origin = resolve_folder(folder)?;
+        let files = files_to_copy(&origin)?;
+        if files.is_empty() {
+            return Err(Mistake::new(format!("the overlay {} holds no files", folder.display()))
+                .help("put the changed files there"));
+        }
+        self.assets.extend(files.iter().map(|relative| (self.root.join(relative), origin.join(relative))));
+        self.parse_code_among_assets()?;
+        self.add_called_modules(&mut vec![self.root.clone()])
+    }
+
+    /// Loads what the last module of `callers` calls, unless it is loaded already or not yet fetched.
     pub(super) fn add_called_modules(&mut self, callers: &mut Vec<PathBuf>) -> Result<(), Mistake> {
         let Some(folder) = callers.last().cloned() else { return Ok(()) };
         let module = self.modules[&folder].clone();
-        for source in module.calls().into_values() {
-            if !is_local(source.value) {
-                let mistake =
-                    source.at.mistake("modules from a registry or a URL are not supported by this release of tfrepro");
-                return Err(
-                    mistake.help("copy the module next to the config, and give a source that starts with ./ or ../")
-                );
-            }
-            let child = child_folder(&folder, source.value);
-            let origin =
-                resolve_folder(&module.origin.join(source.value.replace('\\', "/"))).map_err(|m| m.at(&source.at))?;
-            if callers.iter().any(|caller| self.modules[caller].origin == origin) {
-                return Err(source.at.mistake("this module calls itself").help("break the cycle"));
-            }
+        for call in module.calls().into_values() {
+            let Some(child) = self.folder_of(&folder, &call) else { continue };
             if !self.modules.contains_key(&child) {
-                self.add_module(&child, origin)?;
+                let origin = if call.remote().is_some() {
+                    child.clone()
+                } else {
+                    module.origin.join(call.source.value.replace('\\', "/"))
+                };
+                self.add_module(&child, &origin).map_err(|mistake| mistake.at(&call.source.at))?;
+            }
+            if callers.iter().any(|caller| self.modules[caller].origin == self.modules[&child].origin) {
+                return Err(call.source.at.mistake("this module calls itself").help("break the cycle"));
             }
             callers.push(child);
             self.add_called_modules(callers)?;
@@ -60,17 +76,31 @@ impl Config {
         Ok(())
     }
 
-    fn add_module(&mut self, folder: &Path, origin: PathBuf) -> Result<(), Mistake> {
-        let mut files = Vec::new();
-        for relative in files_to_copy(&origin)? {
-            if is_code(&relative) && relative.components().count() == 1 {
-                files.push(Arc::new(CodeFile::parse(Source::read(&origin.join(&relative))?)?));
-            } else {
-                self.assets.insert(folder.join(&relative), origin.join(&relative));
+    fn add_module(&mut self, folder: &Path, origin: &Path) -> Result<(), Mistake> {
+        // A folder that is in the copy already came with its parent, or with an overlay.
+        let is_copied = self.assets.keys().any(|path| path.parent() == Some(folder) && is_code(path));
+        let origin =
+            if is_copied { origin.canonicalize().unwrap_or(origin.to_owned()) } else { resolve_folder(origin)? };
+        if !is_copied {
+            let is_loaded =
+                |path: &PathBuf| is_code(path) && path.parent().is_some_and(|parent| self.modules.contains_key(parent));
+            for relative in files_to_copy(&origin)?.into_iter().filter(|relative| !is_loaded(&folder.join(relative))) {
+                self.assets.entry(folder.join(&relative)).or_insert_with(|| origin.join(&relative));
             }
         }
-        files.sort_by_key(|file| file.is_override());
-        self.modules.insert(folder.to_owned(), Module { origin, files });
+        self.modules.insert(folder.to_owned(), Module { origin, files: Vec::new() });
+        self.parse_code_among_assets()
+    }
+
+    /// Moves each `.tf` file that lies in a module's folder into that module, over any of its name.
+    fn parse_code_among_assets(&mut self) -> Result<(), Mistake> {
+        for (folder, module) in &mut self.modules {
+            for (path, origin) in self.assets.extract_if(.., |path, _| path.parent() == Some(folder) && is_code(path)) {
+                module.files.retain(|file| file.source.path.file_name() != path.file_name());
+                module.files.push(Arc::new(CodeFile::parse(Source::read(&origin)?)?));
+            }
+            module.files.sort_by_key(|file| (file.is_override(), file.source.path.file_name().map(ToOwned::to_owned)));
+        }
         Ok(())
     }
 }

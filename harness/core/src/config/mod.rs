@@ -4,6 +4,7 @@ mod addition;
 mod edit;
 mod file;
 mod load;
+mod remote;
 mod requirements;
 mod strip;
 mod syntax;
@@ -15,6 +16,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::file::CodeFile;
+pub use self::file::NewValue;
+pub use self::remote::{FetchedFolders, RemoteModule};
 pub use self::requirements::Requirements;
 pub use self::strip::WorkingCopy;
 use self::syntax::Node;
@@ -30,6 +33,7 @@ pub struct Config {
     modules: BTreeMap<PathBuf, Module>,
     /// Every other file in those folders, and where its content is.
     assets: BTreeMap<PathBuf, PathBuf>,
+    fetched: BTreeMap<RemoteModule, PathBuf>,
     variables: Fields,
     /// What `set` has added since the last plan.
     additions: Vec<addition::Addition>,
@@ -43,21 +47,33 @@ struct Module {
     files: Vec<Arc<CodeFile>>,
 }
 
+struct ModuleCall<'a> {
+    source: Located<&'a str>,
+    version: Option<&'a str>,
+}
+
 impl Module {
     /// The top-level blocks of one type, by their first label.
     fn blocks<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = (&'a CodeFile, &'a Node)> {
         self.files.iter().flat_map(move |file| file.root.under(kind).map(move |node| (&**file, node)))
     }
 
-    /// Each module call's `source`. An override file has the last word.
-    fn calls(&self) -> BTreeMap<&str, Located<&str>> {
-        let sources =
-            self.blocks("module").flat_map(|(file, call)| call.named("source").map(move |source| (file, call, source)));
-        sources
-            .filter_map(|(file, call, source)| {
-                Some((call.key.as_str(), Located { value: source.text()?, at: file.locate(source) }))
-            })
-            .collect()
+    /// The module calls by name. An override file has the last word.
+    fn calls(&self) -> BTreeMap<&str, ModuleCall<'_>> {
+        let mut calls = BTreeMap::<&str, ModuleCall<'_>>::new();
+        for (file, block) in self.blocks("module") {
+            let earlier = calls.remove(block.key.as_str());
+            let version = block.text_of("version").or(earlier.as_ref().and_then(|call| call.version));
+            let source = block
+                .named("source")
+                .find_map(|source| Some(Located { value: source.text()?, at: file.locate(source) }));
+            calls.extend(
+                source
+                    .or(earlier.map(|call| call.source))
+                    .map(|source| (block.key.as_str(), ModuleCall { source, version })),
+            );
+        }
+        calls
     }
 
     fn addresses(&self) -> Vec<String> {
@@ -102,13 +118,13 @@ impl Config {
                     .mistake(format!("the config has no `{wanted}`"))
                     .suggest(&wanted, module.addresses()));
             }
-            let source = wanted.strip_prefix("module.").and_then(|name| module.calls().remove(name));
+            let call = wanted.strip_prefix("module.").and_then(|name| module.calls().remove(name));
             let inner = match tail {
                 [Segment::Index(_) | Segment::Key(_), after_instance @ ..] => after_instance,
                 _ => tail,
             };
-            match source.filter(|source| is_local(source.value) && !inner.is_empty()) {
-                Some(source) => (folder, rest) = (child_folder(&folder, source.value), inner),
+            match call.filter(|_| !inner.is_empty()).and_then(|call| self.folder_of(&folder, &call)) {
+                Some(child) => (folder, rest) = (child, inner),
                 None => break,
             }
         }

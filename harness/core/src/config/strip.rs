@@ -83,15 +83,26 @@ impl Config {
             copy.files.insert(inside(path), content);
         }
         for (folder, module) in &self.modules {
-            let calls = module.calls().into_iter();
-            copy.module_calls
-                .extend(calls.map(|(name, source)| (inside(folder), name.to_owned(), source.value.to_owned())));
+            let mut vendored = BTreeMap::new();
+            for (name, call) in module.calls() {
+                copy.module_calls.push((inside(folder), name.to_owned(), call.source.value.to_owned()));
+                if let Some(remote) = call.remote() {
+                    let fetched = self
+                        .fetched
+                        .get(&remote)
+                        .ok_or_else(|| call.source.at.mistake("this module has not been fetched"))?;
+                    vendored.insert(
+                        name,
+                        format!("{}{}", "../".repeat(inside(folder).components().count()), inside(fetched).display()),
+                    );
+                }
+            }
             for (type_name, provider) in module.resource_types() {
                 copy.types.entry(module.provider_source(provider)?).or_default().insert(type_name.to_owned());
             }
             for file in &module.files {
                 let name = file.source.path.file_name().unwrap_or_default();
-                let (stripped, dropped) = strip(module, Arc::clone(file))?;
+                let (stripped, dropped) = strip(module, point_at_copies(Arc::clone(file), &vendored)?)?;
                 copy.files.insert(inside(&folder.join(name)), Content::Text(stripped.source.text.clone()));
                 copy.dropped.extend(dropped.into_iter().map(|key| format!("`{key}` ({})", name.display())));
             }
@@ -121,6 +132,21 @@ impl WorkingCopy {
     }
 }
 
+/// Makes each call of a remote module a call of its stripped copy, whose path `vendored` has by name.
+fn point_at_copies(mut file: Arc<CodeFile>, vendored: &BTreeMap<&str, String>) -> Result<Arc<CodeFile>, Mistake> {
+    for (name, path) in vendored {
+        for key in ["version", "source"] {
+            let node =
+                file.root.under("module").filter(|call| call.key == *name).flat_map(|call| call.named(key)).next();
+            let edited = node.map(|node| {
+                if key == "source" { file.with_value(node, &Value::from(path).into()) } else { file.without(node) }
+            });
+            file = edited.transpose()?.map_or(file, Arc::new);
+        }
+    }
+    Ok(file)
+}
+
 fn strip(module: &Module, mut file: Arc<CodeFile>) -> Result<(Arc<CodeFile>, Vec<String>), Mistake> {
     let mut dropped = Vec::new();
     while let Some((node, key)) = first_unsafe(module, &file.root) {
@@ -128,7 +154,7 @@ fn strip(module: &Module, mut file: Arc<CodeFile>) -> Result<(Arc<CodeFile>, Vec
         file = Arc::new(file.without(node)?);
     }
     while let Some(pin) = first_pin(&file.root) {
-        file = Arc::new(file.with_value(pin, &ANY_VERSION.into())?);
+        file = Arc::new(file.with_value(pin, &Value::from(ANY_VERSION).into())?);
     }
     Ok((file, dropped))
 }

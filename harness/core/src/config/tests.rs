@@ -34,10 +34,10 @@ fn copied(config: &Config, name: &str) -> Option<String> {
 fn set_and_unset_reach_blocks_objects_and_lists() {
     let text = "resource \"a_x\" \"y\" {\n  n = 1 + 1 # why\n  tag { v = 1 }\n  tag { v = 2 }\n  m = { k = [1, 2], gone = 3 }\n}\n";
     let (_folder, mut config) = load(&[("main.tf", text)]);
-    config.set(&path("a_x.y.n"), &Value::Number(5.0)).unwrap();
-    config.set(&path("a_x.y.tag[1].w"), &"${x} \"q\"".into()).unwrap();
-    config.set(&path("a_x.y.m.k[1]"), &Value::Null).unwrap();
-    config.set(&path("a_x.y.m[\"a b\"]"), &true.into()).unwrap();
+    config.set(&path("a_x.y.n"), &Value::Number(5.0).into()).unwrap();
+    config.set(&path("a_x.y.tag[1].w"), &Value::from("${x} \"q\"").into()).unwrap();
+    config.set(&path("a_x.y.m.k[1]"), &Value::Null.into()).unwrap();
+    config.set(&path("a_x.y.m[\"a b\"]"), &Value::Bool(true).into()).unwrap();
     config.unset(&path("a_x.y.m.gone")).unwrap();
     config.unset(&path("a_x.y.tag[0]")).unwrap();
     assert_eq!(
@@ -50,7 +50,7 @@ fn set_and_unset_reach_blocks_objects_and_lists() {
 fn edits_work_in_json_syntax() {
     let text = json!({"resource": {"a_x": {"y": {"tag": {"v": 1}, "last": 1}}, "a_z": {"only": {}}}}).to_string();
     let (_folder, mut config) = load(&[("main.tf.json", &text)]);
-    config.set(&path("a_x.y.tag[0].v"), &"${x}".into()).unwrap();
+    config.set(&path("a_x.y.tag[0].v"), &Value::from("${x}").into()).unwrap();
     config.unset(&path("a_x.y.last")).unwrap();
     config.unset(&path("a_z.only")).unwrap();
     let edited: serde_json::Value = copied(&config, "main.tf.json").unwrap().parse().unwrap();
@@ -61,7 +61,7 @@ fn edits_work_in_json_syntax() {
 fn an_override_file_cannot_hide_an_edit() {
     let block = "resource \"a_x\" \"y\" {\n  n = 1\n  m = 1\n}\n";
     let (_folder, mut config) = load(&[("a_override.tf", block), ("main.tf", block)]);
-    config.set(&path("a_x.y.n"), &Value::Number(2.0)).unwrap();
+    config.set(&path("a_x.y.n"), &Value::Number(2.0).into()).unwrap();
     config.unset(&path("a_x.y.m")).unwrap();
     assert_eq!(copied(&config, "a_override.tf").unwrap(), "resource \"a_x\" \"y\" { n = 2 }");
     assert_eq!(copied(&config, "main.tf").unwrap(), "resource \"a_x\" \"y\" { n = 1 }");
@@ -79,7 +79,7 @@ fn an_edit_that_matches_nothing_is_a_mistake() {
         ("a_x.web[0].size", "drop the key"),
         ("provider.a.region", "no `provider.a`"),
     ] {
-        let mistake = config.clone().set(&path(text), &Value::Null).unwrap_err().to_string();
+        let mistake = config.clone().set(&path(text), &Value::Null.into()).unwrap_err().to_string();
         assert!(mistake.contains(expected), "{text}: {mistake}");
     }
     assert!(config.clone().unset(&path("a_x.web.sise")).unwrap_err().to_string().contains("`size`"));

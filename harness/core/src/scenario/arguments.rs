@@ -1,5 +1,6 @@
 //! Reads the arguments of one block as typed values.
 
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,8 +19,6 @@ type Result<T> = std::result::Result<T, Mistake>;
 pub struct Grammar<'a> {
     pub arguments: &'a [&'a str],
     pub blocks: &'a [&'a str],
-    /// Arguments and blocks of the language that this release cannot run.
-    pub unsupported: &'a [&'a str],
 }
 
 pub struct Arguments<'a> {
@@ -45,9 +44,7 @@ impl<'a> Arguments<'a> {
             return Ok(());
         };
         let (name, at) = (ident.as_str(), self.source.locate(ident));
-        Err(if grammar.unsupported.contains(&name) {
-            at.mistake(format!("`{name}` is not supported {place} by this release of tfrepro"))
-        } else if grammar.arguments.contains(&name) {
+        Err(if grammar.arguments.contains(&name) {
             at.mistake(format!("`{name}` is an argument, not a block")).help(format!("write `{name} = …`"))
         } else if grammar.blocks.contains(&name) {
             at.mistake(format!("`{name}` is a block, not an argument"))
@@ -89,6 +86,15 @@ impl<'a> Arguments<'a> {
 
     pub fn required<T>(&self, name: &str, convert: impl Fn(&Value) -> Result<T>) -> Result<Located<T>> {
         self.constant(name, convert)?.ok_or_else(|| self.missing(name))
+    }
+
+    /// A folder, relative to the scenario's own.
+    pub fn folder(&self, name: &str) -> Result<Option<Located<PathBuf>>> {
+        self.constant(name, |value| Ok(self.own_folder().join(text(value)?)))
+    }
+
+    pub fn own_folder(&self) -> &Path {
+        self.source.path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
     }
 
     /// A list of constants. One item may stand without brackets.

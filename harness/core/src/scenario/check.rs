@@ -32,7 +32,7 @@ impl Check {
     pub(super) fn parse(source: &Arc<Source>, block: &Block, names: &Shape) -> Result<Self, Mistake> {
         let is_expect = block.has_ident("expect");
         let arguments: &[&str] = if is_expect { &["that", "symptom", "message"] } else { &["that", "message"] };
-        let arguments = Arguments::of_block(source, block, &Grammar { arguments, blocks: &[], unsupported: &[] })?;
+        let arguments = Arguments::of_block(source, block, &Grammar { arguments, blocks: &[] })?;
         if let Some(label) = &arguments.label {
             return Err(label.at.mistake("a check takes no label").help("describe it with `message = \"…\"`"));
         }

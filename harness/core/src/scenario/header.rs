@@ -1,23 +1,22 @@
 //! The top of a scenario file: everything but its steps.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use hcl_edit::structure::{Block, Body};
 
-use super::arguments::{Arguments, Grammar, flag, parsed, text};
-use super::{Dependency, Scenario, Subject, steps};
+use super::arguments::{Arguments, Grammar, count, flag, parsed, text};
+use super::{Assignment, Dependency, Scenario, Subject, environment, steps};
 use crate::expr::Shape;
 use crate::provider::ProviderSource;
 use crate::source::{Located, Mistake, Source};
+use crate::value::Fields;
 use crate::version::{Release, parse_version};
 
 pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Scenario, Mistake> {
     let top = Arguments { source, body, owner: source.at(0..0), label: None };
     let grammar = Grammar {
-        arguments: &["title", "issue", "config", "vars", "terraform", "nightly"],
+        arguments: &["title", "issue", "config", "vars", "env", "setup", "attempts", "terraform", "nightly"],
         blocks: &[&["provider", "dependency"], steps::KEYWORDS].concat(),
-        unsupported: &["setup", "env", "attempts", "import", "wait"],
     };
     top.refuse_others(&grammar, "at the top of a scenario")?;
 
@@ -39,15 +38,23 @@ pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Scenario, Mista
         }
         dependencies.push(next);
     }
-    let folder = source.path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    let config = top.constant("config", |value| Ok(folder.join(text(value)?)))?;
+    let mut env = Vec::new();
+    for Assignment { key, value } in top.assignments("env", &Shape::nothing(), environment::name)? {
+        let text = value.eval(&Fields::new())?.as_text().map_err(|message| value.at.mistake(message))?;
+        env.push((key.value, text.to_string()));
+    }
     Ok(Scenario {
         source: Arc::clone(source),
         title: top
             .value("title", text)?
             .unwrap_or_else(|| source.path.file_stem().unwrap_or_default().display().to_string()),
         issue: top.value("issue", text)?,
-        config: config.unwrap_or_else(|| Located { value: folder.to_owned(), at: top.owner.clone() }),
+        config: top
+            .folder("config")?
+            .unwrap_or_else(|| Located { value: top.own_folder().to_owned(), at: top.owner.clone() }),
+        setup: top.folder("setup")?,
+        env,
+        attempts: top.value("attempts", count)?.unwrap_or(1),
         subject,
         dependencies,
         terraform: top.value("terraform", parsed)?.unwrap_or_default(),
@@ -66,7 +73,7 @@ fn subject(top: &Arguments<'_>) -> Result<Subject, Mistake> {
         let mistake = top.source.locate(&second.ident).mistake("a scenario tests one provider");
         return Err(mistake.help("pin the others with `dependency` blocks"));
     }
-    let grammar = Grammar { arguments: &["source", "affected", "versions"], blocks: &[], unsupported: &["skip"] };
+    let grammar = Grammar { arguments: &["source", "affected", "versions", "skip"], blocks: &[] };
     let arguments = Arguments::of_block(top.source, block, &grammar)?;
     let (name, source) = name_and_source(&arguments)?;
     let mut versions = arguments.list("versions", parsed)?;
@@ -78,11 +85,12 @@ fn subject(top: &Arguments<'_>) -> Result<Subject, Mistake> {
         Some(Some(ranges)) if ranges.is_empty() => Some(Vec::new()),
         Some(_) => Some(arguments.list("affected", parsed)?.into_iter().map(|range| range.value).collect()),
     };
-    Ok(Subject { name, source, affected, versions })
+    let skip = arguments.list("skip", parsed)?.into_iter().map(|range| range.value).collect();
+    Ok(Subject { name, source, affected, versions, skip })
 }
 
 fn dependency(source: &Arc<Source>, block: &Block) -> Result<Dependency, Mistake> {
-    let grammar = Grammar { arguments: &["source", "version"], blocks: &[], unsupported: &[] };
+    let grammar = Grammar { arguments: &["source", "version"], blocks: &[] };
     let arguments = Arguments::of_block(source, block, &grammar)?;
     let (name, source) = name_and_source(&arguments)?;
     let version = arguments.required("version", |value| parse_version(&text(value)?))?.value;

@@ -2,7 +2,10 @@
 
 mod arguments;
 mod check;
+mod environment;
+mod fault;
 mod header;
+mod mutation;
 mod names;
 mod rehearse;
 mod steps;
@@ -14,6 +17,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::check::{Check, CheckReport};
+pub use self::fault::{Effect, FaultStep};
+pub use self::mutation::{Mutation, Switch};
+pub use self::rehearse::Rehearsed;
 use crate::expr::Expr;
 use crate::path::AttributePath;
 use crate::provider::ProviderSource;
@@ -33,6 +39,10 @@ pub struct Scenario {
     pub dependencies: Vec<Dependency>,
     pub terraform: Constraint,
     pub vars: Vec<Assignment<String>>,
+    /// A config that is applied first, in a state of its own.
+    pub setup: Option<Located<PathBuf>>,
+    pub env: Vec<(String, String)>,
+    pub attempts: usize,
     pub nightly: bool,
     pub steps: Vec<Step>,
 }
@@ -45,6 +55,7 @@ pub struct Subject {
     /// `None` while unknown. A release is affected when any of these allows it.
     pub affected: Option<Vec<Constraint>>,
     pub versions: Vec<Located<Release>>,
+    pub skip: Vec<Constraint>,
 }
 
 #[derive(Debug)]
@@ -76,6 +87,8 @@ pub enum Action {
     Call(CallStep),
     Fault(Arc<FaultStep>),
     Quirk(Located<String>),
+    Import(ImportStep),
+    Wait(Duration),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,10 +109,11 @@ pub struct TerraformStep {
 }
 
 #[derive(Debug)]
-pub struct Mutation {
-    pub vars: Vec<Assignment<String>>,
-    pub set: Vec<Assignment<AttributePath>>,
-    pub unset: Vec<Located<AttributePath>>,
+pub struct ImportStep {
+    pub address: Located<AttributePath>,
+    pub id: Expr,
+    pub keep: bool,
+    pub timeout: Duration,
 }
 
 /// An AWS operation as the scenario spells it.
@@ -114,17 +128,6 @@ pub struct CallStep {
     pub name: OperationName,
     pub input: Option<Expr>,
     pub region: Option<Expr>,
-}
-
-#[derive(Debug)]
-pub struct FaultStep {
-    pub name: OperationName,
-    pub when: Option<Expr>,
-    pub error: String,
-    pub message: Option<String>,
-    pub status: Option<u16>,
-    pub times: Option<usize>,
-    pub optional: bool,
 }
 
 impl Scenario {
@@ -143,6 +146,18 @@ impl Scenario {
             (Ok(header), Ok(steps)) => Ok(Self { steps, ..header }),
             (header, steps) => Err(header.err().into_iter().chain(steps.err().into_iter().flatten()).collect()),
         }
+    }
+
+    /// Every release that the file names.
+    pub fn releases(&self) -> impl Iterator<Item = Located<&Release>> {
+        let switches = self.steps.iter().filter_map(|step| match &step.action {
+            Action::Mutate(Mutation { provider: Some(Located { value: Switch::To(release), at }), .. }) => {
+                Some((release, at))
+            }
+            _ => None,
+        });
+        let versions = self.subject.versions.iter().map(|release| (&release.value, &release.at));
+        versions.chain(switches).map(|(value, at)| Located { value, at: at.clone() })
     }
 
     /// Whether a check of `step`, or a later step through its label, reads `name` of it.
@@ -166,12 +181,11 @@ impl Step {
     /// The expressions that are evaluated before the step runs.
     pub fn arguments(&self) -> Vec<&Expr> {
         match &self.action {
-            Action::Terraform(_) | Action::Quirk(_) => Vec::new(),
-            Action::Mutate(Mutation { vars, set, .. }) => {
-                vars.iter().map(|var| &var.value).chain(set.iter().map(|edit| &edit.value)).collect()
-            }
+            Action::Terraform(_) | Action::Quirk(_) | Action::Wait(_) => Vec::new(),
+            Action::Import(import) => vec![&import.id],
+            Action::Mutate(mutation) => mutation.expressions(),
             Action::Call(call) => call.input.iter().chain(&call.region).collect(),
-            Action::Fault(fault) => fault.when.iter().collect(),
+            Action::Fault(fault) => fault.expressions(),
         }
     }
 
@@ -179,12 +193,21 @@ impl Step {
         self.arguments().into_iter().chain(self.checks.iter().flat_map(Check::expressions))
     }
 
-    pub fn operation(&self) -> Option<&OperationName> {
+    pub fn operations(&self) -> Vec<&OperationName> {
         match &self.action {
-            Action::Call(call) => Some(&call.name),
-            Action::Fault(fault) => Some(&fault.name),
-            _ => None,
+            Action::Call(call) => vec![&call.name],
+            Action::Fault(fault) => std::iter::once(&fault.name).chain(&fault.after).collect(),
+            _ => Vec::new(),
         }
+    }
+}
+
+impl OperationName {
+    fn parse(arguments: &arguments::Arguments<'_>) -> Result<Self, Mistake> {
+        Ok(Self {
+            service: arguments.required("service", arguments::text)?,
+            operation: arguments.required("operation", arguments::text)?,
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use crate::plan::ACTIONS;
 pub enum Yield {
     Nothing,
     Plan,
+    Import,
     Reply,
 }
 
@@ -29,7 +30,7 @@ impl Names {
         self.with_steps(any(&["state", "output"]))
     }
 
-    pub fn in_fault_condition(&self) -> Shape {
+    pub fn in_fault(&self) -> Shape {
         self.with_steps(any(&["input", "region", "state", "output"]))
     }
 
@@ -52,6 +53,10 @@ fn step_fields(yields: Yield) -> Vec<(&'static str, Shape)> {
     match yields {
         Yield::Nothing => {}
         Yield::Reply => fields.push(("result", Shape::Any)),
+        Yield::Import => {
+            fields = step_fields(Yield::Plan);
+            fields.push(("imported", Shape::Any));
+        }
         Yield::Plan => {
             let mut call = any(&["service", "region", "host", "input", "status", "error"]);
             call.push(("operation", Shape::Operation));

@@ -2,25 +2,59 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Mutation, Scenario};
+use super::{Action, Scenario};
 use crate::config::Config;
 use crate::expr::Expr;
 use crate::provider::ProviderSource;
 use crate::source::{Located, Mistake};
 use crate::value::{Fields, Value};
 
+#[derive(Debug)]
+pub struct Rehearsed {
+    /// With the scenario's first variable values.
+    pub config: Config,
+    pub setup: Option<Config>,
+    /// Whether anything in the run may call AWS.
+    pub needs_cloud: bool,
+}
+
 impl Scenario {
     /// Loads the config, and checks that everything the scenario names in it exists.
-    pub fn rehearse(&self) -> Result<Config, Mistake> {
-        let original = Config::load(&self.config.value).map_err(|mistake| mistake.at(&self.config.at))?;
-        let mut config = original.clone();
+    pub fn rehearse(&self) -> Result<Rehearsed, Mistake> {
+        let load = |folder: &Located<std::path::PathBuf>| {
+            Config::load(&folder.value).map_err(|mistake| mistake.at(&folder.at))
+        };
+        let (mut config, setup) = (load(&self.config)?, self.setup.as_ref().map(load).transpose()?);
         for var in &self.vars {
             config.set_variable(&var.key, var.value.eval(&Fields::new())?)?;
         }
-        let first = config.clone();
-        let mut providers: BTreeSet<_> = config.requirements()?.providers.into_keys().collect();
-        // A target may be a resource that an edit has removed, and that only the state still has.
-        let mut history = vec![original];
+        let history = self.play(config.clone())?;
+
+        let mut providers = BTreeSet::new();
+        for version in history.iter().chain(&setup) {
+            providers.extend(version.requirements()?.providers.into_keys());
+        }
+        // What a remote module uses is known only once it is fetched.
+        let is_whole = history.iter().chain(&setup).all(|version| version.unfetched_module().is_none());
+        let subject = Located { value: self.subject.source.clone(), at: self.subject.name.at.clone() };
+        for named in self.dependencies.iter().map(|dependency| &dependency.source).chain([&subject]) {
+            if is_whole && !providers.contains(&named.value) {
+                let mistake = named.at.mistake(format!("the config does not use {}", named.value));
+                return Err(mistake.suggest(&named.value.to_string(), providers.iter().map(ProviderSource::to_string)));
+            }
+        }
+        let steps_use_cloud =
+            self.steps.iter().any(|step| matches!(step.action, Action::Call(_) | Action::Fault(_) | Action::Quirk(_)));
+        Ok(Rehearsed {
+            config,
+            setup,
+            needs_cloud: !is_whole || steps_use_cloud || providers.iter().any(ProviderSource::talks_to_aws),
+        })
+    }
+
+    /// Returns the config as it stands at first, and after each `mutate`.
+    fn play(&self, mut config: Config) -> Result<Vec<Config>, Mistake> {
+        let mut history = vec![config.clone()];
         for step in &self.steps {
             for constant in step.arguments().into_iter().filter(|argument| argument.is_constant()) {
                 constant.eval(&Fields::new())?;
@@ -31,39 +65,23 @@ impl Scenario {
                         Ok(expr.eval(&Fields::new()).unwrap_or_else(|_| Value::unknown("is not known yet")))
                     };
                     mutation.apply(&mut config, stand_in)?;
-                    providers.extend(config.requirements()?.providers.into_keys());
                     history.push(config.clone());
                 }
                 Action::Terraform(step) => {
                     step.replace.iter().try_for_each(|address| config.find_address(address))?;
-                    for address in &step.target {
-                        if !history.iter().any(|earlier| earlier.find_address(address).is_ok()) {
-                            config.find_address(address)?;
-                        }
+                    // A target may be a resource that an edit has removed, and that only the state still has.
+                    for address in step
+                        .target
+                        .iter()
+                        .filter(|address| history.iter().all(|earlier| earlier.find_address(address).is_err()))
+                    {
+                        config.find_address(address)?;
                     }
                 }
+                Action::Import(import) => config.find_address(&import.address)?,
                 _ => {}
             }
         }
-        let subject = Located { value: self.subject.source.clone(), at: self.subject.name.at.clone() };
-        for named in self.dependencies.iter().map(|dependency| &dependency.source).chain([&subject]) {
-            if !providers.contains(&named.value) {
-                let mistake = named.at.mistake(format!("the config does not use {}", named.value));
-                return Err(mistake.suggest(&named.value.to_string(), providers.iter().map(ProviderSource::to_string)));
-            }
-        }
-        Ok(first)
-    }
-}
-
-impl Mutation {
-    pub fn apply(
-        &self,
-        config: &mut Config,
-        evaluate: impl Fn(&Expr) -> Result<Value, Mistake>,
-    ) -> Result<(), Mistake> {
-        self.unset.iter().try_for_each(|path| config.unset(path))?;
-        self.set.iter().try_for_each(|edit| config.set(&edit.key, &evaluate(&edit.value)?))?;
-        self.vars.iter().try_for_each(|var| config.set_variable(&var.key, evaluate(&var.value)?))
+        Ok(history)
     }
 }

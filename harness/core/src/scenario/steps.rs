@@ -4,28 +4,27 @@ use std::sync::Arc;
 
 use hcl_edit::structure::{Block, Body};
 
-use super::arguments::{Arguments, Grammar, count, duration, flag, parsed, text};
+use super::arguments::{Arguments, Grammar, duration, flag, parsed};
 use super::names::{Names, Yield};
 use super::{
-    Action, CallStep, Check, Command, DEFAULT_TIMEOUT, FaultStep, Mutation, OperationName, Step, TerraformStep,
+    Action, CallStep, Check, Command, DEFAULT_TIMEOUT, ImportStep, OperationName, Step, TerraformStep, fault, mutation,
 };
 use crate::source::{Mistake, Source};
-use crate::value::Value;
 
-pub(super) const KEYWORDS: &[&str] = &["plan", "apply", "refresh", "destroy", "mutate", "call", "fault", "quirk"];
+pub(super) const KEYWORDS: &[&str] =
+    &["plan", "apply", "refresh", "destroy", "import", "mutate", "call", "fault", "quirk", "wait"];
 const STEP_LIMIT: usize = 1000;
 
 type ParseAction = fn(&Arguments<'_>, &Names) -> Result<Action, Mistake>;
 
 struct Kind {
     arguments: &'static [&'static str],
-    unsupported: &'static [&'static str],
     yields: Yield,
     parse: ParseAction,
 }
 
 fn kind(keyword: &str) -> Option<Kind> {
-    let kind = |arguments, yields, parse| Kind { arguments, unsupported: &[], yields, parse };
+    let kind = |arguments, yields, parse| Kind { arguments, yields, parse };
     const PLANNING: &[&str] = &["refresh", "target", "replace", "timeout", "fails"];
     Some(match keyword {
         "plan" => kind(PLANNING, Yield::Plan, |arguments, _| terraform(arguments, Command::Plan)),
@@ -36,19 +35,13 @@ fn kind(keyword: &str) -> Option<Kind> {
         "destroy" => kind(&["refresh", "target", "timeout", "fails"], Yield::Plan, |arguments, _| {
             terraform(arguments, Command::Destroy)
         }),
-        "mutate" => Kind {
-            unsupported: &["set_expr", "overlay", "provider"],
-            ..kind(&["vars", "set", "unset"], Yield::Nothing, mutate)
-        },
+        "import" => kind(&["address", "id", "keep", "timeout", "fails"], Yield::Import, import),
+        "mutate" => kind(mutation::ARGUMENTS, Yield::Nothing, mutation::parse),
         "call" => kind(&["service", "operation", "input", "region", "fails"], Yield::Reply, call),
-        "fault" => Kind {
-            unsupported: &["reply", "edit", "after", "lasts", "region"],
-            ..kind(
-                &["service", "operation", "when", "error", "message", "status", "times", "optional"],
-                Yield::Nothing,
-                fault,
-            )
-        },
+        "fault" => kind(fault::ARGUMENTS, Yield::Nothing, fault::parse),
+        "wait" => kind(&["duration"], Yield::Nothing, |arguments, _| {
+            Ok(Action::Wait(arguments.required("duration", duration)?.value))
+        }),
         "quirk" => kind(&[], Yield::Nothing, quirk),
         _ => return None,
     })
@@ -80,11 +73,7 @@ pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Vec<Step>, Vec<
 
 fn step(source: &Arc<Source>, block: &Block, kind: &Kind, names: &Names) -> Result<Step, Mistake> {
     let blocks: &[&str] = if matches!(kind.yields, Yield::Nothing) { &[] } else { &["require", "expect"] };
-    let arguments = Arguments::of_block(
-        source,
-        block,
-        &Grammar { arguments: kind.arguments, blocks, unsupported: kind.unsupported },
-    )?;
+    let arguments = Arguments::of_block(source, block, &Grammar { arguments: kind.arguments, blocks })?;
     let label = arguments.label.clone();
     if let Some(repeated) = label.as_ref().filter(|label| names.has_label(&label.value)) {
         return Err(repeated.at.mistake("an earlier step has this label").help("rename one of them"));
@@ -109,17 +98,13 @@ fn terraform(arguments: &Arguments<'_>, command: Command) -> Result<Action, Mist
     }))
 }
 
-fn mutate(arguments: &Arguments<'_>, names: &Names) -> Result<Action, Mistake> {
-    let names = names.in_arguments();
-    let mutation = Mutation {
-        vars: arguments.assignments("vars", &names, text)?,
-        set: arguments.assignments("set", &names, parsed)?,
-        unset: arguments.list("unset", parsed)?,
-    };
-    if mutation.vars.is_empty() && mutation.set.is_empty() && mutation.unset.is_empty() {
-        return Err(arguments.owner.mistake("this `mutate` changes nothing").help("give it `vars`, `set` or `unset`"));
-    }
-    Ok(Action::Mutate(mutation))
+fn import(arguments: &Arguments<'_>, names: &Names) -> Result<Action, Mistake> {
+    Ok(Action::Import(ImportStep {
+        address: arguments.required("address", parsed)?,
+        id: arguments.expr("id", &names.in_arguments())?.ok_or_else(|| arguments.missing("id"))?,
+        keep: arguments.value("keep", flag)?.unwrap_or(false),
+        timeout: arguments.value("timeout", duration)?.unwrap_or(DEFAULT_TIMEOUT),
+    }))
 }
 
 fn quirk(arguments: &Arguments<'_>, _: &Names) -> Result<Action, Mistake> {
@@ -127,47 +112,11 @@ fn quirk(arguments: &Arguments<'_>, _: &Names) -> Result<Action, Mistake> {
     arguments.label.clone().map(Action::Quirk).ok_or_else(unnamed)
 }
 
-fn operation_name(arguments: &Arguments<'_>) -> Result<OperationName, Mistake> {
-    Ok(OperationName {
-        service: arguments.required("service", text)?,
-        operation: arguments.required("operation", text)?,
-    })
-}
-
 fn call(arguments: &Arguments<'_>, names: &Names) -> Result<Action, Mistake> {
     let names = names.in_arguments();
     Ok(Action::Call(CallStep {
-        name: operation_name(arguments)?,
+        name: OperationName::parse(arguments)?,
         input: arguments.expr("input", &names)?,
         region: arguments.expr("region", &names)?,
     }))
-}
-
-fn fault(arguments: &Arguments<'_>, names: &Names) -> Result<Action, Mistake> {
-    Ok(Action::Fault(Arc::new(FaultStep {
-        name: operation_name(arguments)?,
-        when: arguments.expr("when", &names.in_fault_condition())?,
-        error: arguments.required("error", error_code)?.value,
-        message: arguments.value("message", text)?,
-        status: arguments.value("status", error_status)?,
-        times: arguments.value("times", count)?,
-        optional: arguments.value("optional", flag)?.unwrap_or(false),
-    })))
-}
-
-/// The code travels in a header, where free text cannot.
-fn error_code(value: &Value) -> Result<String, Mistake> {
-    let code = text(value)?;
-    if code.is_empty() || !code.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)) {
-        return Err(Mistake::new(value.is_not("an AWS error code"))
-            .help("write a code such as \"AccessDenied\", and put the text in `message`"));
-    }
-    Ok(code)
-}
-
-fn error_status(value: &Value) -> Result<u16, Mistake> {
-    let status = value.as_index().ok().filter(|status| (400..600).contains(status));
-    status
-        .map(|status| status as u16)
-        .ok_or_else(|| Mistake::new(value.is_not("an HTTP error status, from 400 to 599")))
 }

@@ -23,6 +23,10 @@ fn mistakes_name_their_line_and_remedy() {
         ("apply { target = [] }", "`target` is empty"),
         ("destroy { replace = [\"a.b\"] }", "there is no `replace` in `destroy`"),
         ("apply { expect = true }", "`expect` is a block"),
+        ("env = { AWS_ENDPOINT_URL = \"x\" }", "cannot set AWS_ENDPOINT_URL"),
+        ("env = { no_proxy = \"*\" }", "cannot set no_proxy"),
+        ("env = { TF_VAR_x = 1 }", "use `vars`"),
+        ("fault {\nservice = \"a\"\noperation = \"b\"\n}", "exactly one effect"),
         ("mutate {}", "changes nothing"),
         ("mutate { set = { a.b.c = 1 } }", "write \"a.b.c\""),
         ("mutate { vars = { a = plan.empty } }", "`plan` cannot be read here"),
@@ -40,21 +44,6 @@ fn mistakes_name_their_line_and_remedy() {
     }
     assert_refused(PLAN, "names no provider");
     assert_refused(&format!("{PROVIDER}plan {{\n  require {{ that = ok }}\n}}\n"), "has no `expect`");
-}
-
-#[test]
-fn what_cannot_run_yet_is_refused_by_name() {
-    for line in [
-        "setup = \"x\"",
-        "env = {}",
-        "attempts = 2",
-        "import {}",
-        "wait {}",
-        "mutate { overlay = \"x\" }",
-        "fault { reply = {} }",
-    ] {
-        assert_refused(&format!("{line}\n{PROVIDER}{PLAN}"), "is not supported");
-    }
 }
 
 #[test]

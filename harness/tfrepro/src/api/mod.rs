@@ -23,7 +23,7 @@ pub use self::report::Report;
 pub use self::step::{Action, Call, Change, Plan, Step};
 use crate::options::{Build, RunOptions};
 use crate::report::live::Live;
-use crate::run::{Harness, Session, ToolsUsed, Wanted};
+use crate::run::{Conditions, Harness, Session, ToolsUsed, Wanted};
 
 /// Shared, so that the tests of one process fork the same sidecar.
 static HARNESS: LazyLock<Result<Arc<Harness>, Mistake>> =
@@ -92,19 +92,22 @@ impl Run {
         let (harness, options) = (HARNESS.clone().map_err(error)?, RunOptions::from_test_args().map_err(error)?);
         let config = Config::load(folder.as_ref()).map_err(error)?;
         let subject = provider.parse().map_err(error)?;
-        if !config.requirements().map_err(error)?.providers.contains_key(&subject) {
+        let (providers, is_whole) =
+            (config.requirements().map_err(error)?.providers, config.unfetched_module().is_none());
+        if is_whole && !providers.contains_key(&subject) {
             return Err(Error(format!("the config does not use {subject}")));
         }
+        let needs_cloud = !is_whole || providers.keys().any(|provider| provider.talks_to_aws());
         let wanted = Wanted {
             subject,
             provider: Build::Release(version.parse().map_err(error)?),
             terraform: options.terraform.first().cloned().unwrap_or(Build::Release(Release::Latest)),
             terraform_constraint: Default::default(),
             pins: Default::default(),
-            uses_relay: !options.no_relay,
-            stopwatch: Default::default(),
         };
-        let session = Session::open(&harness, config, wanted, &mut ToolsUsed::default()).await.map_err(error)?;
+        let conditions = Conditions { needs_cloud, uses_relay: !options.no_relay, ..Conditions::default() };
+        let session =
+            Session::open(&harness, config, wanted, conditions, &mut ToolsUsed::default()).await.map_err(error)?;
         Ok(Self {
             session,
             title: format!("{} on {provider} {version}", folder.as_ref().display()),

@@ -1,6 +1,7 @@
 use serde_json::Value as Json;
 use tfrepro_core::config::Config;
 use tfrepro_core::source::Mistake;
+use tfrepro_core::value::Value;
 
 use super::unlocated;
 
@@ -43,7 +44,7 @@ impl Mutation {
     pub(super) fn apply(&self, config: &mut Config) -> Result<(), Mistake> {
         self.0.iter().try_for_each(|edit| match edit {
             Edit::Var(name, value) => config.set_variable(&unlocated(name, name.clone()), value.into()),
-            Edit::Set(path, value) => config.set(&unlocated(path, path.parse()?), &value.into()),
+            Edit::Set(path, value) => config.set(&unlocated(path, path.parse()?), &Value::from(value).into()),
             Edit::Unset(path) => config.unset(&unlocated(path, path.parse()?)),
         })
     }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 use tfrepro_core::source::Mistake;
+use tfrepro_core::version::{Release, parse_version};
 
 use super::Exit;
 use crate::discover;
@@ -20,7 +21,14 @@ pub struct Args {
 }
 
 pub fn check(args: &Args) -> Exit {
-    let (scenarios, mistakes) = discover::load_all(&args.paths);
+    let (mut scenarios, mut mistakes) = discover::load_all(&args.paths);
+    // `run` lists the releases that such a number could mean, which takes the network.
+    scenarios.retain(|loaded| {
+        let partial = loaded.scenario.releases().find(|release| matches!(release.value, Release::Partial(_)));
+        let mistake =
+            partial.and_then(|release| Some(parse_version(&release.value.to_string()).err()?.at(&release.at)));
+        mistake.map(|mistake| mistakes.push(mistake)).is_none()
+    });
     print_mistakes(&mistakes);
     if args.json {
         let valid: Json = scenarios.iter().map(|scenario| scenario.path().to_string_lossy()).collect();

@@ -68,7 +68,7 @@ pub async fn run(args: &Args) -> Result<Exit> {
 fn exit(result: &RunResult) -> Exit {
     match result.standing {
         _ if result.mistake.is_some() => Exit::Mistake,
-        Standing::AsExpected => Exit::AsExpected,
+        Standing::AsExpected | Standing::Skipped => Exit::AsExpected,
         Standing::Inconclusive => Exit::Inconclusive,
         _ => Exit::Unexpected,
     }

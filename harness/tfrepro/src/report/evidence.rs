@@ -17,7 +17,7 @@ pub fn render(result: &RunResult) -> String {
     let mut parts: Vec<String> = result.steps.iter().filter(|step| step.ruling != Ruling::Clear).map(step).collect();
     parts.extend(result.mistake.iter().map(snippet::mistake));
     parts.retain(|part| !part.is_empty());
-    if parts.is_empty() && result.verdict == Verdict::Correct {
+    if result.is_skipped() || (parts.is_empty() && result.verdict == Verdict::Correct) {
         return String::new();
     }
     if let (Verdict::Inconclusive, None, Some(cause)) = (result.verdict, &result.mistake, &result.cause) {

@@ -24,9 +24,13 @@ pub fn document(fields: Json) -> String {
 
 pub fn run(results: &[RunResult], mistakes: &[Mistake]) -> String {
     let mistakes = mistakes.iter().chain(results.iter().flat_map(|result| &result.mistake));
-    document(
-        json!({ "results": results.iter().map(result).collect::<Json>(), "mistakes": mistakes.map(mistake).collect::<Json>() }),
-    )
+    let (skipped, ran): (Vec<_>, Vec<_>) = results.iter().partition(|result| result.is_skipped());
+    let name = |result: &RunResult| json!({ "scenario": result.job.loaded.path().to_string_lossy(), "provider": result.scenario().subject.name.value, "version": result.version() });
+    document(json!({
+        "results": ran.into_iter().map(result).collect::<Json>(),
+        "skipped": skipped.into_iter().map(name).collect::<Json>(),
+        "mistakes": mistakes.map(mistake).collect::<Json>(),
+    }))
 }
 
 pub fn mistake(mistake: &Mistake) -> Json {
@@ -56,6 +60,8 @@ fn result(result: &RunResult) -> Json {
         "as_expected": result.standing == Standing::AsExpected,
         "standing": result.standing,
         "cause": result.cause,
+        "attempts": result.attempts,
+        "attempts_reproduced": result.symptoms,
         "modelled": result.modelled.iter().map(|behaviour| behaviour.name.as_str()).collect::<Json>(),
         "shrugged_off": result.shrugged_off(),
         "notes": result.notes,

@@ -24,6 +24,7 @@ pub fn write(path: &Path, results: &[RunResult]) -> Result<()> {
 fn case(result: &RunResult) -> TestCase {
     let evidence = without_colour(&evidence::render(result));
     let mut status = match result.verdict {
+        _ if result.is_skipped() => TestCaseStatus::skipped(),
         _ if result.passed() => TestCaseStatus::success(),
         Verdict::Inconclusive => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -34,11 +35,14 @@ fn case(result: &RunResult) -> TestCase {
         result.tools.terraform_version.as_ref().map(|version| format!(", terraform {version}")).unwrap_or_default();
     let mut case = TestCase::new(format!("{} {}{terraform}", scenario.subject.name.value, result.version()), status);
     case.set_classname(scenario.source.path.display().to_string()).set_time(result.duration);
+    if result.is_skipped() {
+        return case;
+    }
     case.add_property(("verdict".to_owned(), result.verdict.to_string()));
     case.set_system_out(format!(
         "{}: {}\n{}\n{evidence}",
         scenario.title,
-        result.verdict,
+        summary::verdict(result),
         summary::remarks(result).join("\n")
     ));
     case

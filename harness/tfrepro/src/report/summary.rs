@@ -52,6 +52,9 @@ pub fn remarks(result: &RunResult) -> Vec<String> {
 }
 
 fn row(result: &RunResult) -> Vec<String> {
+    if result.is_skipped() {
+        return vec![result.version(), "-".to_owned(), format!("{FAINT}skipped{FAINT:#}"), standing(result)];
+    }
     let style = match result.verdict {
         Verdict::Correct => GOOD,
         Verdict::Reproduced => NOTABLE,
@@ -61,9 +64,17 @@ fn row(result: &RunResult) -> Vec<String> {
     vec![
         result.version(),
         result.tools.terraform_version.as_ref().map_or("-".to_owned(), ToString::to_string),
-        format!("{style}{}{style:#}", result.verdict),
+        format!("{style}{}{style:#}", verdict(result)),
         format!("{alarm}{}{alarm:#}", standing(result)),
     ]
+}
+
+pub fn verdict(result: &RunResult) -> String {
+    match result.verdict {
+        _ if result.attempts < 2 => result.verdict.to_string(),
+        Verdict::Reproduced => format!("reproduced in {} of {}", result.symptoms, result.attempts),
+        other => format!("{other} after {} attempts", result.attempts),
+    }
 }
 
 pub fn standing(result: &RunResult) -> String {
@@ -74,6 +85,7 @@ pub fn standing(result: &RunResult) -> String {
         Standing::OlderThanAffected => "regression on a release older than `affected`: widen it".to_owned(),
         Standing::Fixed => "fixed: narrow `affected` to leave this release out".to_owned(),
         Standing::Unexpected => "unexpected: not the verdict that --expect names".to_owned(),
+        Standing::Skipped => "`skip` names this release".to_owned(),
         Standing::Inconclusive => {
             let cause = result.cause.as_deref().unwrap_or_default();
             cause.char_indices().nth(100).map_or(cause.to_owned(), |(cut, _)| format!("{}…", &cause[..cut]))
@@ -82,13 +94,12 @@ pub fn standing(result: &RunResult) -> String {
 }
 
 fn count(results: &[RunResult]) -> String {
-    let expected = results.iter().filter(|result| result.standing == Standing::AsExpected).count();
-    let inconclusive = results.iter().filter(|result| result.standing == Standing::Inconclusive).count();
-    let counts = [
-        (expected, "as expected"),
-        (results.len() - expected - inconclusive, "unexpected"),
-        (inconclusive, "inconclusive"),
-    ];
+    let count = |standing| results.iter().filter(|result| result.standing == standing).count();
+    let [expected, inconclusive, skipped] =
+        [Standing::AsExpected, Standing::Inconclusive, Standing::Skipped].map(count);
+    let unexpected = results.len() - expected - inconclusive - skipped;
+    let counts =
+        [(expected, "as expected"), (unexpected, "unexpected"), (inconclusive, "inconclusive"), (skipped, "skipped")];
     let counts: Vec<_> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
     format!("{}: {}", plural(results.len(), "run"), counts.join(", "))

@@ -12,11 +12,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::verdict::{Judge, Standing, Verdict};
+use tfrepro_core::version::{Constraint, Version};
+use tfrepro_toolchain::Tool;
 
 pub use self::harness::Harness;
 pub use self::result::{RunResult, StepResult};
 pub use self::scheduler::Scheduler;
-pub use self::session::Session;
+pub use self::session::{Conditions, Session};
 use self::steps::Player;
 pub use self::tools::{ToolsUsed, Wanted};
 use crate::discover::Loaded;
@@ -38,8 +40,28 @@ pub enum Event<'a> {
 }
 
 impl Job {
-    /// `None` if the user interrupted the run.
+    /// Makes every attempt, and reports the one that tells most. `None` if the user interrupted it.
     pub async fn run(&self, harness: &Arc<Harness>, listen: &(dyn Fn(Event<'_>) + Sync)) -> Option<RunResult> {
+        if let Some(version) = self.skipped_release(harness).await {
+            return Some(RunResult::skipped(self.clone(), version));
+        }
+        let mut result = self.attempt(harness, listen).await?;
+        while result.attempts < self.loaded.scenario.attempts && result.mistake.is_none() && !result.steps.is_empty() {
+            result = result.with_attempt(self.attempt(harness, listen).await?);
+        }
+        Some(result)
+    }
+
+    async fn skipped_release(&self, harness: &Harness) -> Option<Version> {
+        let subject = Some(&self.loaded.scenario.subject).filter(|subject| !subject.skip.is_empty())?;
+        let Build::Release(release) = &self.provider else { return None };
+        let tool = Tool::Provider(subject.source.clone());
+        let version =
+            tools::choose(&harness.toolchain, &tool, release, &Constraint::default(), &mut Vec::new()).await.ok()?;
+        subject.skip.iter().any(|range| range.allows(&version)).then_some(version)
+    }
+
+    async fn attempt(&self, harness: &Arc<Harness>, listen: &(dyn Fn(Event<'_>) + Sync)) -> Option<RunResult> {
         let stopwatch = Stopwatch::default();
         let mut result = RunResult::new(self.clone());
         let mut judge = Judge::default();
@@ -47,6 +69,7 @@ impl Job {
             judge.doubt(result.blame(error));
         }
         result.verdict = judge.verdict();
+        result.symptoms = usize::from(result.verdict == Verdict::Reproduced);
         result.cause = judge.cause().map(str::to_owned);
         let affected = self.loaded.scenario.subject.affected.as_deref();
         result.standing = Standing::of(result.verdict, self.expect, affected, result.tools.provider_version.as_ref());
@@ -63,17 +86,29 @@ impl Job {
         judge: &mut Judge,
         result: &mut RunResult,
     ) -> Result<()> {
-        let Loaded { scenario, config } = &*self.loaded;
+        let Loaded { scenario, rehearsed } = &*self.loaded;
         let wanted = Wanted {
             subject: scenario.subject.source.clone(),
             provider: self.provider.clone(),
             terraform: self.terraform.clone(),
             terraform_constraint: scenario.terraform.clone(),
             pins: scenario.dependencies.iter().map(|pin| (pin.source.value.clone(), pin.version.clone())).collect(),
+        };
+        let conditions = Conditions {
+            needs_cloud: rehearsed.needs_cloud,
+            env: scenario.env.clone(),
             uses_relay: self.uses_relay,
             stopwatch: stopwatch.clone(),
         };
-        let opening = Session::open(harness, config.clone(), wanted, &mut result.tools);
+        let opening = async {
+            let mut session =
+                Session::open(harness, rehearsed.config.clone(), wanted, conditions, &mut result.tools).await?;
+            if let Some(setup) = &rehearsed.setup {
+                listen(Event::StepStarted("setup"));
+                session.set_up(setup.clone()).await?;
+            }
+            anyhow::Ok(session)
+        };
         let Some(session) = harness.cancel.run_until_cancelled(opening).await else { return Ok(()) };
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());

@@ -8,6 +8,7 @@ use tfrepro_core::scenario::{CheckReport, Scenario, Step};
 use tfrepro_core::source::{Location, Mistake};
 use tfrepro_core::value::Value;
 use tfrepro_core::verdict::{Ruling, Standing, Verdict};
+use tfrepro_core::version::Version;
 
 use super::Job;
 use super::session::Kept;
@@ -23,6 +24,9 @@ pub struct RunResult {
     pub cause: Option<String>,
     /// A mistake in the scenario that only running it could show.
     pub mistake: Option<Mistake>,
+    pub attempts: usize,
+    /// How many of the attempts reproduced the bug.
+    pub symptoms: usize,
     pub modelled: Vec<Modelled>,
     pub notes: Vec<String>,
     pub steps: Vec<StepResult>,
@@ -52,6 +56,8 @@ impl RunResult {
             standing: Standing::Inconclusive,
             cause: None,
             mistake: None,
+            attempts: 1,
+            symptoms: 0,
             modelled: Vec::new(),
             notes: Vec::new(),
             steps: Vec::new(),
@@ -61,10 +67,41 @@ impl RunResult {
         }
     }
 
+    pub(super) fn skipped(job: Job, version: Version) -> Self {
+        let tools = ToolsUsed { provider_version: Some(version), ..ToolsUsed::default() };
+        Self { tools, standing: Standing::Skipped, attempts: 0, ..Self::new(job) }
+    }
+
+    /// One symptom makes the bug `reproduced`, and `correct` needs every attempt.
+    pub(super) fn with_attempt(self, next: Self) -> Self {
+        let weight = |result: &Self| match result.verdict {
+            Verdict::Correct => 0,
+            Verdict::Inconclusive => 1,
+            Verdict::Reproduced => 2,
+        };
+        let (attempts, symptoms, duration) =
+            (self.attempts + 1, self.symptoms + next.symptoms, self.duration + next.duration);
+        let timings = std::array::from_fn(|part| self.timings[part] + next.timings[part]);
+        Self { attempts, symptoms, duration, timings, ..if weight(&next) > weight(&self) { next } else { self } }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.standing == Standing::Skipped
+    }
+
     /// Words an error as a cause, and keeps it if it is the user's to correct.
     pub(super) fn blame(&mut self, error: anyhow::Error) -> String {
         let cause = format!("{error:#}");
-        self.mistake = error.downcast().ok();
+        // A partial release number has no place of its own by the time that it is refused.
+        let written = |mistake: Mistake| match self
+            .scenario()
+            .releases()
+            .find(|release| mistake.message.starts_with(&format!("`{}` ", release.value)))
+        {
+            Some(release) => mistake.at(&release.at),
+            None => mistake,
+        };
+        self.mistake = error.downcast().ok().map(written);
         cause
     }
 
@@ -82,7 +119,7 @@ impl RunResult {
     }
 
     pub fn passed(&self) -> bool {
-        self.standing == Standing::AsExpected && self.mistake.is_none()
+        matches!(self.standing, Standing::AsExpected | Standing::Skipped) && self.mistake.is_none()
     }
 
     /// Trouble that did not fail its step.
@@ -109,7 +146,7 @@ impl StepResult {
         ruling: Ruling,
         duration: Duration,
     ) -> Self {
-        (outcome.state, outcome.result) = (None, None);
+        (outcome.state, outcome.result, outcome.imported) = (None, None, None);
         if ruling == Ruling::Clear {
             outcome.plan = None;
             outcome.calls.iter_mut().for_each(|call| call.input = Value::Null);

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
-use tfrepro_cloud::{Cloud, Operation};
+use tfrepro_cloud::{Cloud, Emulator, Operation};
 use tfrepro_core::config::Config;
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::plan::State;
-use tfrepro_core::scenario::{Command, TerraformStep};
+use tfrepro_core::scenario::{Command, ImportStep, TerraformStep};
 use tfrepro_core::source::Mistake;
+use tfrepro_core::timings::Stopwatch;
+use tfrepro_core::version::Release;
 use tfrepro_terraform::{Setting, Workspace};
 
 use super::Harness;
@@ -22,11 +24,21 @@ pub struct Session {
     pub cloud: Arc<Cloud>,
     config: Config,
     workspace: Workspace,
+    setting: Setting,
     tools: Tools,
     /// `None` when Terraform has changed the state since it was read.
     state: Option<Arc<State>>,
     dropped: BTreeSet<String>,
     folder: TempDir,
+}
+
+/// How a session runs, whatever its tools.
+#[derive(Default)]
+pub struct Conditions {
+    pub needs_cloud: bool,
+    pub env: Vec<(String, String)>,
+    pub uses_relay: bool,
+    pub stopwatch: Stopwatch,
 }
 
 /// What `--keep` leaves behind.
@@ -38,29 +50,40 @@ pub struct Kept {
 }
 
 impl Session {
-    pub async fn open(harness: &Arc<Harness>, config: Config, wanted: Wanted, used: &mut ToolsUsed) -> Result<Self> {
-        let (uses_relay, stopwatch) = (wanted.uses_relay, wanted.stopwatch.clone());
+    pub async fn open(
+        harness: &Arc<Harness>,
+        mut config: Config,
+        wanted: Wanted,
+        conditions: Conditions,
+        used: &mut ToolsUsed,
+    ) -> Result<Self> {
+        let Conditions { needs_cloud, env, uses_relay, stopwatch } = conditions;
+        let emulator =
+            async { if needs_cloud { harness.emulator(stopwatch.clone()).await } else { Ok(Emulator::default()) } };
         // The sidecar goes first: it loads moto while all else gets ready.
-        let (emulator, tools) = tokio::try_join!(
-            harness.emulator(stopwatch.clone()),
-            Tools::fetch(&harness.toolchain, &config, wanted, used)
-        )?;
+        let (emulator, tools) =
+            tokio::try_join!(emulator, Tools::fetch(&harness.toolchain, &mut config, wanted, used))?;
         let folder = working_folder().context("cannot make a working folder; TMPDIR moves it")?;
         let cloud = Arc::new(Cloud::start(emulator).await?);
         let setting = Setting {
             terraform: tools.terraform.path.clone(),
-            environment: cloud.environment(folder.path())?,
+            environment: cloud
+                .environment(folder.path())?
+                .into_iter()
+                .chain(env.into_iter().map(|(name, value)| (name, value.into())))
+                .collect(),
             gateway: cloud.gateway_address(),
             uses_relay,
             cancel: harness.cancel.clone(),
             stopwatch,
         };
-        let workspace = Workspace::new(folder.path(), setting)?;
+        let workspace = Workspace::new(folder.path(), setting.clone())?;
         let mut session = Self {
             harness: Arc::clone(harness),
             cloud,
             config,
             workspace,
+            setting,
             tools,
             state: Some(Arc::default()),
             dropped: BTreeSet::new(),
@@ -73,10 +96,30 @@ impl Session {
     }
 
     async fn sync(&mut self) -> Result<()> {
+        let providers = self.tools.providers(&self.harness.toolchain, &mut self.config).await?;
         let copy = self.config.working_copy()?;
         self.dropped.extend(copy.dropped.iter().cloned());
-        let providers = self.tools.providers(&self.harness.toolchain, &self.config).await?;
         self.workspace.sync(copy, providers).await
+    }
+
+    /// Applies another config to the same cloud, in a folder and a state of its own.
+    pub async fn set_up(&mut self, mut config: Config) -> Result<()> {
+        let folder = self.folder.path().join("s");
+        std::fs::create_dir(&folder)?;
+        let mut workspace = Workspace::new(&folder, self.setting.clone())?;
+        let providers = self.tools.providers(&self.harness.toolchain, &mut config).await?;
+        let copy = config.working_copy()?;
+        self.dropped.extend(copy.dropped.iter().cloned());
+        workspace.sync(copy, providers).await?;
+        let mut outcome = workspace.run(&TerraformStep::new(Command::Apply), false).await?;
+        self.cloud.end_step(&mut outcome).await?;
+        ensure!(
+            outcome.ok,
+            "the `setup` config could not be applied: {}",
+            outcome.troubles.first().unwrap_or(&outcome.error)
+        );
+        self.tools.notes.extend(outcome.troubles.iter().map(|trouble| format!("`setup` shrugged off: {trouble}")));
+        Ok(())
     }
 
     pub async fn mutate(&mut self, edit: impl FnOnce(&mut Config) -> Result<(), Mistake>) -> Result<()> {
@@ -84,12 +127,31 @@ impl Session {
         self.sync().await
     }
 
-    pub async fn terraform(&mut self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
-        self.state.take_if(|_| step.command != Command::Plan);
-        let mut outcome = self.workspace.run(step, load_plan || self.config.has_added_keys()).await?;
+    /// Runs later steps on another release of the provider. `None` is the one under test.
+    pub async fn switch(&mut self, release: Option<&Release>) -> Result<()> {
+        // Only the release that wrote a state is sure to be able to show it.
+        self.state().await?;
+        self.tools.switch(&self.harness.toolchain, release).await?;
+        self.sync().await
+    }
+
+    pub async fn import(&mut self, step: &ImportStep, id: &str) -> Result<Outcome> {
+        let is_managed = self.state().await?.resources.contains_key(&step.address.value.to_string());
+        self.state.take_if(|_| step.keep);
+        let outcome = self.workspace.import(step, id, is_managed).await?;
+        self.conclude(outcome).await
+    }
+
+    async fn conclude(&mut self, mut outcome: Outcome) -> Result<Outcome> {
         self.config.confirm_additions(&outcome)?;
         self.cloud.end_step(&mut outcome).await?;
         Ok(outcome)
+    }
+
+    pub async fn terraform(&mut self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
+        self.state.take_if(|_| step.command != Command::Plan);
+        let outcome = self.workspace.run(step, load_plan || self.config.has_added_keys()).await?;
+        self.conclude(outcome).await
     }
 
     pub async fn call(&self, operation: &Operation, region: &str, input: serde_json::Value) -> Result<Outcome> {

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use futures_util::future::try_join_all;
-use tfrepro_cloud::{DEFAULT_REGION, Fault, Operation};
+use tfrepro_cloud::{DEFAULT_REGION, Operation};
 use tfrepro_core::expr::Expr;
 use tfrepro_core::outcome::{Outcome, state_names};
-use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step};
+use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step, Switch};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
@@ -35,7 +35,7 @@ impl<'a> Player<'a> {
     ) -> Result<()> {
         let (cloud, steps) = (Arc::clone(&self.session.cloud), &self.scenario.steps);
         // Beside the first step, not before it, because this must wait for moto to load.
-        let names_exist = try_join_all(steps.iter().filter_map(Step::operation).map(|name| cloud.resolve(name)));
+        let names_exist = try_join_all(steps.iter().flat_map(Step::operations).map(|name| cloud.resolve(name)));
         let played = tokio::try_join!(names_exist, self.play_steps(listen, judge, result));
         played.map(drop).inspect_err(|_| *judge = Judge::default())
     }
@@ -113,14 +113,23 @@ impl<'a> Player<'a> {
                 return self.session.terraform(command, self.scenario.needs(step, "plan")).await;
             }
             Action::Call(call) => return self.call(call, &self.session.cloud.resolve(&call.name).await?, &names).await,
+            Action::Import(import) => {
+                let id = import.id.eval(&names)?.as_text().map_err(|message| import.id.at.mistake(message))?;
+                return self.session.import(import, &id).await;
+            }
             Action::Mutate(mutation) => {
-                self.session.mutate(|config| mutation.apply(config, |value| value.eval(&names))).await?
+                match mutation.provider.as_ref().map(|switch| &switch.value) {
+                    Some(Switch::To(release)) => self.session.switch(Some(release)).await?,
+                    Some(Switch::UnderTest) => self.session.switch(None).await?,
+                    None => {}
+                }
+                self.session.mutate(|config| mutation.apply(config, |value| value.eval(&names))).await?;
+            }
+            Action::Wait(duration) => {
+                self.session.harness.cancel.run_until_cancelled(tokio::time::sleep(*duration)).await;
             }
             Action::Quirk(name) => self.session.cloud.turn_on(name).await?,
-            Action::Fault(fault) => {
-                let operation = self.session.cloud.resolve(&fault.name).await?;
-                self.session.cloud.add_fault(Fault::new(Arc::clone(fault), operation, names));
-            }
+            Action::Fault(fault) => self.session.cloud.add_fault(fault, names).await?,
         }
         Ok(Outcome::succeeded())
     }
@@ -133,11 +142,13 @@ impl<'a> Player<'a> {
         ) -> Result<Option<T>, Mistake> {
             expr.map(|expr| convert(&expr.eval(names)?).map_err(|message| expr.at.mistake(message))).transpose()
         }
+        let from_env = self.scenario.env.iter().find(|(name, _)| name == "AWS_REGION");
+        let default_region = from_env.map_or(DEFAULT_REGION, |(_, region)| region);
         let region = argument(call.region.as_ref(), names, Value::as_text)?;
         let input = argument(call.input.as_ref(), names, |input| input.as_object().map(|_| input.to_json()))?;
         let called = self.session.call(
             operation,
-            region.as_deref().unwrap_or(DEFAULT_REGION),
+            region.as_deref().unwrap_or(default_region),
             input.unwrap_or(serde_json::json!({})),
         );
         let at = call.input.as_ref().map_or(&call.name.operation.at, |input| &input.at);

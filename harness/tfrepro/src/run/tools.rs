@@ -1,13 +1,13 @@
-//! Chooses and fetches the Terraform and the providers of one run.
+//! Chooses and fetches the Terraform, the providers and the modules of one run.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use futures_util::future::try_join_all;
 use tfrepro_core::config::Config;
 use tfrepro_core::provider::ProviderSource;
-use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::version::{Constraint, Release, Version};
 use tfrepro_terraform::Provider;
 use tfrepro_toolchain::{Lease, Tool, Toolchain};
@@ -25,8 +25,6 @@ pub struct Wanted {
     pub terraform: Build,
     pub terraform_constraint: Constraint,
     pub pins: BTreeMap<ProviderSource, Version>,
-    pub uses_relay: bool,
-    pub stopwatch: Stopwatch,
 }
 
 /// What a run used, as far as it got.
@@ -38,83 +36,98 @@ pub struct ToolsUsed {
     pub terraform_version: Option<Version>,
 }
 
+#[derive(Clone)]
 pub struct Binary {
     pub path: PathBuf,
+    version: Version,
     /// Keeps it in the cache. The user's own binary has none.
-    lease: Option<Lease>,
+    lease: Option<Arc<Lease>>,
 }
 
 pub struct Tools {
     pub terraform: Binary,
-    providers: BTreeMap<ProviderSource, (Version, Binary)>,
+    subject: ProviderSource,
+    under_test: Binary,
+    providers: BTreeMap<ProviderSource, Binary>,
     pins: BTreeMap<ProviderSource, Version>,
     pub notes: Vec<String>,
 }
 
 impl Tools {
-    pub async fn fetch(toolchain: &Toolchain, config: &Config, wanted: Wanted, used: &mut ToolsUsed) -> Result<Self> {
-        let requirements = config.requirements()?;
+    pub async fn fetch(
+        toolchain: &Toolchain,
+        config: &mut Config,
+        wanted: Wanted,
+        used: &mut ToolsUsed,
+    ) -> Result<Self> {
         let (subject, mut notes) = (Tool::Provider(wanted.subject.clone()), Vec::new());
-        used.provider_version = match &wanted.provider {
-            Build::Release(Release::Exact(version)) => Some(version.clone()),
-            Build::Release(Release::Latest) => {
-                Some(newest(toolchain, &subject, &Constraint::default(), &mut notes).await?)
-            }
-            Build::Path(_) => None,
-        };
+        if let Build::Path(terraform) = &wanted.terraform {
+            toolchain.download_with(terraform);
+        }
+        if let Build::Release(release) = &wanted.provider {
+            used.provider_version =
+                Some(choose(toolchain, &subject, release, &Constraint::default(), &mut notes).await?);
+        }
+        fetch_modules(toolchain, config).await?;
+        let requirements = config.requirements()?;
         let constraint = wanted.terraform_constraint.and(&requirements.terraform).and(&SUPPORTED_TERRAFORM.parse()?);
         let terraform_version = used.terraform_version.insert(match &wanted.terraform {
-            Build::Release(Release::Exact(version)) => version.clone(),
-            Build::Release(Release::Latest) => newest(toolchain, &Tool::Terraform, &constraint, &mut notes).await?,
-            Build::Path(path) => {
-                toolchain.download_with(path);
-                tfrepro_terraform::version_of(path).await?
-            }
+            Build::Release(release) => choose(toolchain, &Tool::Terraform, release, &constraint, &mut notes).await?,
+            Build::Path(path) => tfrepro_terraform::version_of(path).await?,
         });
         ensure!(
             constraint.allows(terraform_version),
             "Terraform {terraform_version} does not fit {constraint}; choose another with --terraform"
         );
 
-        let version = used.provider_version.clone().unwrap_or(LOCAL_BUILD);
-        let (terraform, provider) = tokio::try_join!(
-            obtain(toolchain, &Tool::Terraform, &wanted.terraform, terraform_version),
-            obtain(toolchain, &subject, &wanted.provider, &version),
+        let (terraform, under_test) = tokio::try_join!(
+            obtain(toolchain, &Tool::Terraform, &wanted.terraform, terraform_version.clone()),
+            obtain(toolchain, &subject, &wanted.provider, used.provider_version.clone().unwrap_or(LOCAL_BUILD)),
         )?;
-        used.provider_source = Some(provider.lease.as_ref().map_or("path", |lease| &lease.entry.source).to_owned());
-        if let Some(pin) = requirements.providers.get(&wanted.subject).filter(|pin| !pin.allows(&version)) {
+        used.provider_source = Some(under_test.lease.as_ref().map_or("path", |lease| &lease.entry.source).to_owned());
+        if let Some(pin) = requirements.providers.get(&wanted.subject).filter(|pin| !pin.allows(&under_test.version)) {
             notes.push(format!("the release under test overrides the config's pin of {} ({pin})", wanted.subject));
         }
-        Ok(Self {
-            terraform,
-            providers: BTreeMap::from([(wanted.subject, (version, provider))]),
-            pins: wanted.pins,
-            notes,
-        })
+        let providers = BTreeMap::from([(wanted.subject.clone(), under_test.clone())]);
+        Ok(Self { terraform, subject: wanted.subject, under_test, providers, pins: wanted.pins, notes })
     }
 
-    /// Every provider so far, after fetching those that `config` newly needs. One that an edit made
+    /// Puts another release in the place of the one under test. `None` puts that back.
+    pub async fn switch(&mut self, toolchain: &Toolchain, release: Option<&Release>) -> Result<()> {
+        let tool = Tool::Provider(self.subject.clone());
+        let binary = match release {
+            Some(release) => {
+                cached(
+                    toolchain,
+                    &tool,
+                    choose(toolchain, &tool, release, &Constraint::default(), &mut self.notes).await?,
+                )
+                .await?
+            }
+            None => self.under_test.clone(),
+        };
+        self.providers.insert(self.subject.clone(), binary);
+        Ok(())
+    }
+
+    /// Every provider so far, after fetching what `config` newly needs. One that an edit made
     /// unnecessary stays, because the state may still hold its resources.
-    pub async fn providers(&mut self, toolchain: &Toolchain, config: &Config) -> Result<Vec<Provider>> {
+    pub async fn providers(&mut self, toolchain: &Toolchain, config: &mut Config) -> Result<Vec<Provider>> {
+        fetch_modules(toolchain, config).await?;
         let mut missing = Vec::new();
         for (source, constraint) in config.requirements()?.providers {
             if !self.providers.contains_key(&source) {
                 let tool = Tool::Provider(source.clone());
                 let locked = config.locked_version(&source)?.filter(|version| constraint.allows(version));
-                let version = match self.pins.get(&source).cloned().or(locked) {
-                    Some(version) => version,
-                    None => newest(toolchain, &tool, &constraint, &mut self.notes).await?,
-                };
-                missing.push(async move {
-                    let binary = toolchain.fetch(&tool, &version).await?.into();
-                    anyhow::Ok((source, (version, binary)))
-                });
+                let release = self.pins.get(&source).cloned().or(locked).map_or(Release::Latest, Release::Exact);
+                let version = choose(toolchain, &tool, &release, &constraint, &mut self.notes).await?;
+                missing.push(async move { anyhow::Ok((source, cached(toolchain, &tool, version).await?)) });
             }
         }
         self.providers.extend(try_join_all(missing).await?);
-        let provider = |(source, (version, binary)): (&ProviderSource, &(Version, Binary))| Provider {
+        let provider = |(source, binary): (&ProviderSource, &Binary)| Provider {
             source: source.clone(),
-            version: version.clone(),
+            version: binary.version.clone(),
             binary: binary.path.clone(),
             memo_store: binary.lease.as_ref().map(|lease| (lease.memo_folder(), lease.entry.sha256.clone())),
         };
@@ -122,27 +135,42 @@ impl Tools {
     }
 }
 
-impl From<Lease> for Binary {
-    fn from(lease: Lease) -> Self {
-        Self { path: lease.binary.clone(), lease: Some(lease) }
+async fn fetch_modules(toolchain: &Toolchain, config: &mut Config) -> Result<()> {
+    while let Some((module, at)) = config.unfetched_module() {
+        let folders = toolchain.module(&module).await.with_context(|| format!("{at}: could not fetch the module"))?;
+        config.add_fetched(module, &folders)?;
     }
+    Ok(())
 }
 
-async fn newest(
+/// `constraint` narrows only what "latest" means.
+pub async fn choose(
     toolchain: &Toolchain,
     tool: &Tool,
+    release: &Release,
     constraint: &Constraint,
     notes: &mut Vec<String>,
 ) -> Result<Version> {
-    let releases = toolchain.releases(tool).await;
-    let version = releases.newest(constraint)?;
-    notes.extend(releases.unasked);
-    Ok(version)
+    match release {
+        Release::Exact(version) => Ok(version.clone()),
+        Release::Partial(prefix) => Err(toolchain.releases(tool).await.ambiguous(prefix).into()),
+        Release::Latest => {
+            let releases = toolchain.releases(tool).await;
+            let version = releases.newest(constraint)?;
+            notes.extend(releases.unasked);
+            Ok(version)
+        }
+    }
 }
 
-async fn obtain(toolchain: &Toolchain, tool: &Tool, build: &Build, version: &Version) -> Result<Binary> {
+async fn cached(toolchain: &Toolchain, tool: &Tool, version: Version) -> Result<Binary> {
+    let lease = toolchain.fetch(tool, &version).await?;
+    Ok(Binary { path: lease.binary.clone(), version, lease: Some(Arc::new(lease)) })
+}
+
+async fn obtain(toolchain: &Toolchain, tool: &Tool, build: &Build, version: Version) -> Result<Binary> {
     match build {
-        Build::Path(path) => Ok(Binary { path: path.clone(), lease: None }),
-        Build::Release(_) => Ok(toolchain.fetch(tool, version).await?.into()),
+        Build::Path(path) => Ok(Binary { path: path.clone(), version, lease: None }),
+        Build::Release(_) => cached(toolchain, tool, version).await,
     }
 }

@@ -1,0 +1,58 @@
+//! Modules from a registry or a URL. Once fetched they are treated as local ones, and so are stripped too.
+
+use std::path::PathBuf;
+
+use super::{Config, ModuleCall, child_folder, is_local};
+use crate::source::{Location, Mistake};
+
+/// What Terraform needs to know to fetch a module.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RemoteModule {
+    pub source: String,
+    pub version: Option<String>,
+}
+
+impl ModuleCall<'_> {
+    pub(super) fn remote(&self) -> Option<RemoteModule> {
+        (!is_local(self.source.value))
+            .then(|| RemoteModule { source: self.source.value.to_owned(), version: self.version.map(str::to_owned) })
+    }
+}
+
+/// The folders of one fetched module (under the key "") and of the modules below it (as "a.b").
+pub type FetchedFolders = std::collections::BTreeMap<String, PathBuf>;
+
+impl Config {
+    /// Where the module that `call` names is, or `None` until it is fetched.
+    pub(super) fn folder_of(&self, caller: &std::path::Path, call: &ModuleCall<'_>) -> Option<PathBuf> {
+        match call.remote() {
+            Some(remote) => self.fetched.get(&remote).cloned(),
+            None => Some(child_folder(caller, call.source.value)),
+        }
+    }
+
+    pub fn unfetched_module(&self) -> Option<(RemoteModule, Location)> {
+        let calls = self.modules.values().flat_map(|module| module.calls().into_values());
+        calls
+            .filter_map(|call| Some((call.remote()?, call.source.at)))
+            .find(|(remote, _)| !self.fetched.contains_key(remote))
+    }
+
+    /// Terraform fetches a module's own modules with it, so those are taken from `folders` too.
+    pub fn add_fetched(&mut self, remote: RemoteModule, folders: &FetchedFolders) -> Result<(), Mistake> {
+        let mut pending = vec![(Some(remote), String::new())];
+        while let Some((remote, key)) = pending.pop() {
+            let folder =
+                folders.get(&key).ok_or_else(|| Mistake::new(format!("Terraform did not fetch the module `{key}`")))?;
+            self.fetched.extend(
+                remote.filter(|remote| !self.fetched.contains_key(remote)).map(|remote| (remote, folder.clone())),
+            );
+            let prefix = if key.is_empty() { key } else { key + "." };
+            let alone = Self::load_one(folder)?;
+            pending.extend(
+                alone.root_module().calls().into_iter().map(|(name, call)| (call.remote(), format!("{prefix}{name}"))),
+            );
+        }
+        self.add_called_modules(&mut vec![self.root.clone()])
+    }
+}

@@ -1,0 +1,91 @@
+//! The `mutate` step.
+
+use std::path::PathBuf;
+
+use super::arguments::{Arguments, parsed, text};
+use super::names::Names;
+use super::{Action, Assignment};
+use crate::config::{Config, NewValue};
+use crate::expr::Expr;
+use crate::path::AttributePath;
+use crate::source::{Located, Mistake};
+use crate::value::Value;
+use crate::version::Release;
+
+pub(super) const ARGUMENTS: &[&str] = &["vars", "set", "set_expr", "unset", "overlay", "provider"];
+
+#[derive(Debug)]
+pub struct Mutation {
+    overlay: Option<Located<PathBuf>>,
+    unset: Vec<Located<AttributePath>>,
+    set: Vec<Assignment<AttributePath>>,
+    set_expr: Vec<Assignment<AttributePath>>,
+    vars: Vec<Assignment<String>>,
+    pub provider: Option<Located<Switch>>,
+}
+
+/// The release that later steps run on.
+#[derive(Debug)]
+pub enum Switch {
+    To(Release),
+    UnderTest,
+}
+
+pub(super) fn parse(arguments: &Arguments<'_>, names: &Names) -> Result<Action, Mistake> {
+    let names = names.in_arguments();
+    let switch = |value: &Value| {
+        if *value == Value::from("under-test") { Ok(Switch::UnderTest) } else { parsed(value).map(Switch::To) }
+    };
+    let mutation = Mutation {
+        overlay: arguments.folder("overlay")?,
+        unset: arguments.list("unset", parsed)?,
+        set: arguments.assignments("set", &names, parsed)?,
+        set_expr: arguments.assignments("set_expr", &names, parsed)?,
+        vars: arguments.assignments("vars", &names, text)?,
+        provider: arguments.constant("provider", switch)?,
+    };
+    if mutation.expressions().is_empty()
+        && mutation.unset.is_empty()
+        && mutation.overlay.is_none()
+        && mutation.provider.is_none()
+    {
+        return Err(arguments
+            .owner
+            .mistake("this `mutate` changes nothing")
+            .help(format!("give it one of `{}`", ARGUMENTS.join("`, `"))));
+    }
+    Ok(Action::Mutate(mutation))
+}
+
+impl Mutation {
+    pub(super) fn expressions(&self) -> Vec<&Expr> {
+        self.vars
+            .iter()
+            .map(|var| &var.value)
+            .chain(self.set.iter().chain(&self.set_expr).map(|edit| &edit.value))
+            .collect()
+    }
+
+    /// `evaluate` may give an unknown value, for a rehearsal.
+    pub fn apply(
+        &self,
+        config: &mut Config,
+        evaluate: impl Fn(&Expr) -> Result<Value, Mistake>,
+    ) -> Result<(), Mistake> {
+        self.overlay
+            .iter()
+            .try_for_each(|folder| config.overlay(&folder.value).map_err(|mistake| mistake.at(&folder.at)))?;
+        self.unset.iter().try_for_each(|path| config.unset(path))?;
+        self.set.iter().try_for_each(|edit| config.set(&edit.key, &NewValue::Data(evaluate(&edit.value)?)))?;
+        for edit in &self.set_expr {
+            let source = match evaluate(&edit.value)? {
+                unknown @ Value::Unknown(_) => NewValue::Data(unknown),
+                known => text(&known)
+                    .and_then(|source| NewValue::source(&source))
+                    .map_err(|mistake| mistake.at(&edit.value.at))?,
+            };
+            config.set(&edit.key, &source)?;
+        }
+        self.vars.iter().try_for_each(|var| config.set_variable(&var.key, evaluate(&var.value)?))
+    }
+}

@@ -1,0 +1,48 @@
+//! The `import` step.
+
+use std::fs;
+
+use anyhow::Result;
+use tfrepro_core::outcome::Outcome;
+use tfrepro_core::scenario::{Command, ImportStep, TerraformStep};
+use tokio::time::Instant;
+
+use crate::{Workspace, messages};
+
+impl Workspace {
+    /// Imports into a state that lacks the address, and plans from there. `is_managed` says that
+    /// the state has the address now.
+    pub async fn import(&self, step: &ImportStep, id: &str, is_managed: bool) -> Result<Outcome> {
+        let state_file = self.root().join("terraform.tfstate");
+        let original = state_file.exists().then(|| fs::read(&state_file)).transpose()?;
+        let outcome = self.import_and_plan(step, id, is_managed).await;
+        if !step.keep || !outcome.as_ref().is_ok_and(|outcome| outcome.imported.is_some()) {
+            // Terraform takes an empty file for an empty state.
+            fs::write(state_file, original.unwrap_or_default())?;
+        }
+        outcome
+    }
+
+    async fn import_and_plan(&self, step: &ImportStep, id: &str, is_managed: bool) -> Result<Outcome> {
+        let (address, deadline) = (step.address.value.to_string(), Instant::now() + step.timeout);
+        if is_managed {
+            self.output(&["state", "rm", &address]).await?;
+        }
+        let mut import = self.command();
+        import
+            .args(["import", "-no-color", "-input=false", "-var-file"])
+            .arg(self.variables_file())
+            .args(["--", &address, id]);
+        let mut importing = Outcome::default();
+        messages::absorb_text(&mut importing, self.execute(import, deadline).await?);
+        if !importing.ok {
+            return Ok(importing);
+        }
+        let imported = self.state().await?.resources.remove(&address);
+        let plan = TerraformStep {
+            timeout: deadline.saturating_duration_since(Instant::now()),
+            ..TerraformStep::new(Command::Plan)
+        };
+        Ok(Outcome { imported, ..self.run(&plan, true).await? })
+    }
+}

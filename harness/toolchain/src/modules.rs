@@ -1,0 +1,46 @@
+//! Registry and git modules, which Terraform fetches with the user's own settings.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Context, Result};
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+use tfrepro_core::config::{FetchedFolders, RemoteModule};
+
+use crate::progress::Task;
+use crate::{Toolchain, installer};
+
+/// Kept only as long as the process: a branch or a version range may mean another module tomorrow.
+pub type Fetched = BTreeMap<RemoteModule, (TempDir, FetchedFolders)>;
+
+impl Toolchain {
+    pub async fn module(&self, module: &RemoteModule) -> Result<FetchedFolders> {
+        let mut fetched = self.modules.lock().await;
+        if let Some((_, folders)) = fetched.get(module) {
+            return Ok(folders.clone());
+        }
+        let _task = Task::start(&self.progress, format!("module {}", module.source));
+        let scratch = tempfile::Builder::new().prefix("tfrepro-module-").tempdir()?;
+        let mut call = json!({ "source": module.source });
+        if let Some(version) = &module.version {
+            call["version"] = json!(version);
+        }
+        fs::write(scratch.path().join("main.tf.json"), json!({ "module": { "wanted": call } }).to_string())?;
+        let (terraform, _lease) = self.downloader().await?;
+        installer::run(installer::terraform(&terraform, scratch.path())?.args(["get", "-no-color"])).await?;
+
+        let manifest: Json =
+            serde_json::from_slice(&fs::read(scratch.path().join(".terraform/modules/modules.json"))?)?;
+        let mut folders = FetchedFolders::new();
+        for record in manifest["Modules"].as_array().into_iter().flatten() {
+            if let Some(key) = record["Key"].as_str().and_then(|key| key.strip_prefix("wanted")) {
+                let folder =
+                    scratch.path().join(record["Dir"].as_str().context("a module has no folder")?).canonicalize()?;
+                folders.insert(key.trim_start_matches('.').to_owned(), folder);
+            }
+        }
+        fetched.insert(module.clone(), (scratch, folders.clone()));
+        Ok(folders)
+    }
+}

@@ -1,0 +1,3 @@
+resource "aws_vpc_dhcp_options" "office" {
+  domain_name = "office.example"
+}

@@ -1,0 +1,4 @@
+resource "aws_route53_zone" "preview" {
+  name          = "preview.example"
+  force_destroy = true
+}

@@ -1,0 +1,4 @@
+resource "aws_s3_bucket_acl" "archive" {
+  bucket = "Old_Archive"
+  acl    = "private"
+}

@@ -1,0 +1,5 @@
+resource "aws_ssm_parameter" "motd" {
+  name  = "/site/motd"
+  type  = "String"
+  value = "welcome"
+}

@@ -1,0 +1,7 @@
+resource "aws_ssm_parameter" "motd" {
+  name      = "/site/motd"
+  type      = "String"
+  value     = "welcome"
+  overwrite = true
+  tags      = { owner = "web" }
+}

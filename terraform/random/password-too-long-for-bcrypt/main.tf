@@ -1,0 +1,3 @@
+resource "random_password" "long" {
+  length = 96
+}

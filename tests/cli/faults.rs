@@ -1,0 +1,70 @@
+//! What a `fault` can do to a call, and what bounds it.
+
+use crate::support::{PARAMETER, Project};
+
+const READER: &str = "data \"aws_ssm_parameter\" \"p\" { name = \"p\" }\noutput \"value\" {\n  value = data.aws_ssm_parameter.p.value\n  sensitive = true\n}\n";
+const PUT: &str = "call {\nservice = \"ssm\"\noperation = \"PutParameter\"\ninput = { Name = \"p\", Value = \"real\", Type = \"String\" }\n}\n";
+
+fn fault(operation: &str, rest: &str) -> String {
+    format!("fault {{\nservice = \"ssm\"\noperation = \"{operation}\"\n{rest}\n}}\n")
+}
+
+fn reads(value: &str) -> String {
+    format!("apply {{\nexpect {{ that = output.value == \"{value}\" }}\n}}\n")
+}
+
+#[test]
+fn a_fault_writes_or_edits_a_reply() {
+    let with = |rest: &str, value: &str| format!("{PUT}{}{}", fault("GetParameter", rest), reads(value));
+    Project::new(READER)
+        .scenario(
+            "reply",
+            &with(
+                r#"reply = { Parameter = { Name = input.Name, Type = "String", Value = "${input.Name} <forged>" } }"#,
+                "p <forged>",
+            ),
+        )
+        .scenario("edit", &with(r#"edit = { "Parameter.Value" = "edited", "Parameter.Version" = null }"#, "edited"))
+        .scenario("region", &with("region = \"eu-west-1\"\nerror = \"AccessDenied\"\noptional = true", "real"))
+        .scenario("own-region", &with("region = \"us-east-1\"\nedit = { \"Parameter.Value\" = \"here\" }", "here"))
+        .scenario("misspelt-reply", &with("reply = { Paramter = {} }\noptional = true", "real"))
+        .scenario("misspelt-edit", &with("edit = { \"Parameter.Valeu\" = \"edited\" }", "edited"))
+        .scenario("missing-parent", &with("edit = { \"Parameters[0].Value\" = \"edited\" }", "edited"))
+        .run()
+        .gives("reply", "correct")
+        .gives("edit", "correct")
+        .gives("region", "correct")
+        .gives("own-region", "correct")
+        .is_inconclusive("misspelt-reply", "Paramter")
+        .is_inconclusive("misspelt-edit", "Valeu")
+        .is_inconclusive("missing-parent", "nothing at Parameters.0.Value");
+}
+
+#[test]
+fn a_fault_can_wait_for_a_call_and_then_pass() {
+    let stale =
+        fault("GetParameter", "edit = { \"Parameter.Value\" = \"stale\" }\nafter = \"PutParameter\"\nlasts = \"5s\"");
+    let steps = format!(
+        r#"apply {{}}
+        {stale}
+        plan {{
+          expect {{ that = plan.empty }}
+        }}
+        mutate {{ vars = {{ value = "two" }} }}
+        apply {{
+          expect {{ that = state["aws_ssm_parameter.p"].value == "stale" }}
+        }}
+        wait {{ duration = "5s" }}
+        refresh {{
+          expect {{ that = state["aws_ssm_parameter.p"].value == "two" }}
+        }}"#
+    );
+    let second_only = format!(
+        "{PUT}{}{}{}",
+        fault("GetParameter", "pass = 1\nedit = { \"Parameter.Value\" = \"second\" }"),
+        reads("real"),
+        reads("second")
+    );
+    Project::new(PARAMETER).scenario("s", &steps).run().gives("s", "correct");
+    Project::new(READER).scenario("s", &second_only).run().gives("s", "correct");
+}
