@@ -13,10 +13,14 @@ provider "aws" {
 apply {}
 
 mutate {
-  vars = { note = "second" }
+  vars = { base_type = "c6i.large" }
 }
 
 apply "new version" {
+  require {
+    that = plan.changes["aws_autoscaling_group.batch"].action == "update"
+  }
+
   expect {
     that    = ok
     symptom = can(regex("(?s)inconsistent final plan.*launch_template_specification\\[0\\].version", error))

@@ -67,10 +67,7 @@ fn later_steps_can_run_on_another_release() {
         mutate { overlay = "bytes" }
         plan {
           fails = true
-          expect {
-            that    = strcontains(error, "does not support resource type \"random_bytes\"")
-            symptom = ok
-          }
+          require { that = strcontains(error, "does not support resource type \"random_bytes\"") }
         }
         mutate { provider = "under-test" }
         plan {
@@ -81,4 +78,26 @@ fn later_steps_can_run_on_another_release() {
         .write("s.hcl", format!("{RANDOM}{steps}"))
         .run()
         .gives("s", "correct");
+}
+
+#[test]
+fn a_slip_in_an_edit_is_no_symptom() {
+    let check = "expect {\nthat = ok\nsymptom = !ok\n}";
+    let project = Project::new("resource \"random_string\" \"s\" {\n  count = 1\n  length = 2\n}\n");
+    project
+        .write(
+            "reference.hcl",
+            format!(
+                "{RANDOM}mutate {{ set_expr = {{ \"random_string.s.length\" = \"var.none\" }} }}\nplan {{\n{check}\n}}"
+            ),
+        )
+        .write("instance.hcl", format!("{RANDOM}import {{\naddress = \"random_string.s[7]\"\nid = \"ab\"\n{check}\n}}"))
+        .run()
+        .is_inconclusive("reference", "the config is not valid")
+        .is_inconclusive("instance", "the config is not valid");
+    project
+        .write("away.hcl", format!("{RANDOM}mutate {{ provider = \"3.5.1\" }}\nplan {{\n{check}\n}}"))
+        .run()
+        .exits(2)
+        .says("under-test");
 }

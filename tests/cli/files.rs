@@ -169,6 +169,41 @@ fn git_modules_are_fetched_once_and_stripped_too() {
 }
 
 #[test]
+fn a_git_module_keeps_its_aliases_and_its_package() {
+    let module = r#"
+        terraform {
+          required_providers {
+            random = { source = "hashicorp/random", configuration_aliases = [random.other] }
+          }
+        }
+        resource "random_pet" "p" {
+          provider = random.other
+          prefix   = file("${path.module}/../shared/prefix")
+        }"#;
+    let repository = git_repository(&[
+        ("app/backup.tfstate.tf", module),
+        ("shared/prefix", "kept"),
+        ("idle/main.tf", "resource \"terraform_data\" \"d\" {}"),
+    ]);
+    let call = |folder: &str, rest: &str| {
+        format!("module \"m\" {{\nsource = \"git::file://{}//{folder}\"\n{rest}\n}}\n", repository.path().display())
+    };
+    let aliased =
+        format!("provider \"random\" {{ alias = \"o\" }}\n{}", call("app", "providers = { random.other = random.o }"));
+    Project::new("")
+        .write("aliased/main.tf", aliased)
+        .write(
+            "aliased/aliased.hcl",
+            format!("{RANDOM}apply {{\nexpect {{ that = state[\"module.m.random_pet.p\"].prefix == \"kept\" }}\n}}"),
+        )
+        .write("idle/main.tf", call("idle", ""))
+        .write("idle/idle.hcl", format!("{RANDOM}plan {{\nexpect {{ that = !plan.empty }}\n}}"))
+        .run()
+        .gives("aliased", "correct")
+        .is_inconclusive("idle", "does not use hashicorp/random");
+}
+
+#[test]
 fn a_registry_module_is_fetched_at_its_version() {
     let module = git_repository(&[("main.tf", PET)]);
     let server = crate::support::https::serve(

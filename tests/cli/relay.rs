@@ -31,6 +31,7 @@ fn findings(ran: &Ran) -> Vec<Json> {
 fn assert_same_either_way(command: impl Fn() -> Command) -> [Ran; 2] {
     let runs = [Ran::of(command().arg("--json")), Ran::of(command().args(["--json", "--no-relay"]))];
     assert_eq!(findings(runs[0].exits(0)), findings(runs[1].exits(0)));
+    assert!(!runs[0].stderr.contains("did not start under the relay"), "{}", runs[0].stderr);
     runs
 }
 

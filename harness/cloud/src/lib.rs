@@ -94,6 +94,18 @@ impl Cloud {
         operation::check_mention(operation, calls, &self.recorder.backend.moto.emulator).await
     }
 
+    /// Fails with a `Mistake` unless this is a service's name exactly as `calls` gives it.
+    pub async fn check_service(&self, service: &Located<String>) -> Result<()> {
+        let names: Vec<String> = self.recorder.backend.moto.emulator.ask("services", serde_json::json!({})).await?;
+        let unknown = || {
+            service
+                .at
+                .mistake(format!("no call's `service` is ever `{}`", service.value))
+                .suggest(&service.value, &names)
+        };
+        Ok(names.contains(&service.value).then_some(()).ok_or_else(unknown)?)
+    }
+
     /// Calls the cloud behind the provider's back: no fault applies and nothing is recorded.
     pub async fn call(&self, operation: &Operation, region: &str, input: Json) -> Result<Outcome> {
         Ok(match self.recorder.backend.call(&OwnCall { operation, region, input }).await? {

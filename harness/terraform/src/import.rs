@@ -43,6 +43,7 @@ impl Workspace {
             timeout: deadline.saturating_duration_since(Instant::now()),
             ..TerraformStep::new(Command::Plan)
         };
-        Ok(Outcome { imported, ..self.run(&plan, true).await? })
+        let planned = self.run(&plan, true).await?;
+        Ok(Outcome { imported, warnings: [importing.warnings, planned.warnings].concat(), ..planned })
     }
 }

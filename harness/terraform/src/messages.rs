@@ -67,6 +67,9 @@ const PROVIDER_LOST: &[&str] = &[
     "plugin process exited",
 ];
 const PROVIDER_NOT_STARTED: &[&str] = &["Failed to load plugin schemas", "failed to instantiate provider"];
+/// Terraform finds these by itself, so none can be a provider's doing.
+const INVALID_CONFIG: &[&str] =
+    &["Reference to undeclared", "No value for required variable", "Configuration for import target does not exist"];
 const OUT_OF_RESOURCES: &[&str] = &[
     "no space left on device",
     "disk quota exceeded",
@@ -121,6 +124,9 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
         .map(|paragraph| paragraph.trim().trim_start_matches("Error: ").replace('\n', " "))
         .collect();
     let stdout = String::from_utf8_lossy(&finished.stdout);
+    let warnings =
+        stdout.split("\nWarning: ").skip(1).map(|warning| warning.split_whitespace().collect::<Vec<_>>().join(" "));
+    outcome.warnings.extend(warnings);
     let interruption = stdout
         .lines()
         .filter(|line| line.starts_with(INTERRUPTED))
@@ -144,9 +150,11 @@ fn trouble_in(error: &str) -> Option<String> {
         Some(format!("this machine ran short: {shortage}"))
     } else if error.trim().is_empty() {
         Some("Terraform failed without a message".to_owned())
+    } else if mentions(INVALID_CONFIG).is_some() {
+        Some(format!("the config is not valid: {}", error.lines().next().unwrap_or_default()))
     } else if panicked {
         None
-    } else if error.contains("Incompatible API version") {
+    } else if lower.contains("incompatible api version") {
         Some("a provider release is too old for Terraform 1.0 and later: it predates plugin protocol 5".to_owned())
     } else if mentions(PROVIDER_NOT_STARTED).is_some() {
         Some(format!(

@@ -68,7 +68,7 @@ fn check_addresses(step: &TerraformStep, plan: &Plan) -> Result<(), Mistake> {
     }
     for wanted in &step.replace {
         let address = wanted.value.to_string();
-        if !plan.changes.get(&address).is_some_and(|change| change.action == "replace") {
+        if plan.changes.get(&address).is_none_or(|change| change.action != "replace") {
             let mistake = wanted.at.mistake(format!("`replace` matches nothing: there is no `{address}` to replace"));
             return Err(mistake
                 .help("name one instance that an earlier step created")

@@ -79,6 +79,14 @@ impl Workspace {
         self.folder.join("config").join(&self.copy.root)
     }
 
+    /// The providers that should have a relay, and that Terraform had to launch itself.
+    pub fn unrelayed(&self) -> impl Iterator<Item = &ProviderSource> {
+        self.providers
+            .iter()
+            .map(|provider| &provider.source)
+            .filter(|source| self.setting.uses_relay && !self.relays.contains_key(source))
+    }
+
     pub(crate) fn variables_file(&self) -> PathBuf {
         self.folder.join("scenario.tfvars.json")
     }

@@ -22,11 +22,7 @@ impl Toolchain {
         }
         let _task = Task::start(&self.progress, format!("module {}", module.source));
         let scratch = tempfile::Builder::new().prefix("tfrepro-module-").tempdir()?;
-        let mut call = json!({ "source": module.source });
-        if let Some(version) = &module.version {
-            call["version"] = json!(version);
-        }
-        fs::write(scratch.path().join("main.tf.json"), json!({ "module": { "wanted": call } }).to_string())?;
+        fs::write(scratch.path().join("main.tf.json"), caller(module).to_string())?;
         let (terraform, _lease) = self.downloader().await?;
         installer::run(installer::terraform(&terraform, scratch.path())?.args(["get", "-no-color"])).await?;
 
@@ -43,4 +39,18 @@ impl Toolchain {
         fetched.insert(module.clone(), (scratch, folders.clone()));
         Ok(folders)
     }
+}
+
+/// A config that does nothing but call the module.
+fn caller(module: &RemoteModule) -> Json {
+    let mut config = json!({ "module": { "wanted": { "source": module.source } } });
+    if let Some(version) = &module.version {
+        config["module"]["wanted"]["version"] = json!(version);
+    }
+    for (passed_as, source) in &module.providers {
+        let name = format!("{}-{}", source.namespace, source.name);
+        config["terraform"]["required_providers"][&name] = json!({ "source": source.qualified() });
+        config["module"]["wanted"]["providers"][passed_as] = json!(name);
+    }
+    config
 }

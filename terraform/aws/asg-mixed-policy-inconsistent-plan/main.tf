@@ -1,12 +1,11 @@
-variable "note" {
-  default = "first"
+variable "base_type" {
+  default = "c5.large"
 }
 
 resource "aws_launch_template" "batch" {
   name          = "batch"
-  description   = var.note
   image_id      = "ami-12c6146b"
-  instance_type = "c5.large"
+  instance_type = var.base_type
 }
 
 resource "aws_autoscaling_group" "batch" {

@@ -66,6 +66,12 @@ impl CodeFile {
         self.source.at(node.entry.clone())
     }
 
+    /// The local name in a reference such as `aws.west`.
+    pub fn provider_named_by<'a>(&'a self, reference: &'a Node) -> &'a str {
+        let text = reference.text().unwrap_or(&self.source.text[reference.value.clone()]);
+        text.split(['.', '[']).next().unwrap_or_default()
+    }
+
     fn spliced(&self, range: Range<usize>, replacement: &str) -> Result<Self, Mistake> {
         let mut text = self.source.text.clone();
         text.replace_range(range, replacement);

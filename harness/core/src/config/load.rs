@@ -82,14 +82,20 @@ impl Config {
         let origin =
             if is_copied { origin.canonicalize().unwrap_or(origin.to_owned()) } else { resolve_folder(origin)? };
         if !is_copied {
-            let is_loaded =
-                |path: &PathBuf| is_code(path) && path.parent().is_some_and(|parent| self.modules.contains_key(parent));
-            for relative in files_to_copy(&origin)?.into_iter().filter(|relative| !is_loaded(&folder.join(relative))) {
-                self.assets.entry(folder.join(&relative)).or_insert_with(|| origin.join(&relative));
-            }
+            self.add_assets(folder, &origin)?;
         }
         self.modules.insert(folder.to_owned(), Module { origin, files: Vec::new() });
         self.parse_code_among_assets()
+    }
+
+    /// Adds the files under `origin` as those of `folder`, but for any that the config has already.
+    pub(super) fn add_assets(&mut self, folder: &Path, origin: &Path) -> Result<(), Mistake> {
+        let is_loaded =
+            |path: &PathBuf| is_code(path) && path.parent().is_some_and(|parent| self.modules.contains_key(parent));
+        for relative in files_to_copy(origin)?.into_iter().filter(|relative| !is_loaded(&folder.join(relative))) {
+            self.assets.entry(folder.join(&relative)).or_insert_with(|| origin.join(&relative));
+        }
+        Ok(())
     }
 
     /// Moves each `.tf` file that lies in a module's folder into that module, over any of its name.
@@ -116,7 +122,7 @@ fn resolve_folder(folder: &Path) -> Result<PathBuf, Mistake> {
 }
 
 fn is_left_out(name: &str) -> bool {
-    name.contains(".tfstate") || name.starts_with(".terraform") || name == ".git"
+    (name.contains(".tfstate") && !is_code(Path::new(name))) || name.starts_with(".terraform") || name == ".git"
 }
 
 fn files_to_copy(folder: &Path) -> Result<Vec<PathBuf>, Mistake> {

@@ -22,6 +22,7 @@ pub use self::requirements::Requirements;
 pub use self::strip::WorkingCopy;
 use self::syntax::Node;
 use crate::path::{AttributePath, Segment};
+use crate::provider::ProviderSource;
 use crate::source::{Located, Mistake};
 use crate::value::{Fields, Value};
 
@@ -50,6 +51,8 @@ struct Module {
 struct ModuleCall<'a> {
     source: Located<&'a str>,
     version: Option<&'a str>,
+    /// What `providers` passes in, by the name that the module knows it under.
+    providers: BTreeMap<String, ProviderSource>,
 }
 
 impl Module {
@@ -67,10 +70,16 @@ impl Module {
             let source = block
                 .named("source")
                 .find_map(|source| Some(Located { value: source.text()?, at: file.locate(source) }));
+            let mut providers = earlier.as_ref().map(|call| call.providers.clone()).unwrap_or_default();
+            for passed in block.under("providers") {
+                providers.extend(
+                    self.provider_source(file.provider_named_by(passed)).map(|source| (passed.key.clone(), source)),
+                );
+            }
             calls.extend(
                 source
                     .or(earlier.map(|call| call.source))
-                    .map(|source| (block.key.as_str(), ModuleCall { source, version })),
+                    .map(|source| (block.key.as_str(), ModuleCall { source, version, providers })),
             );
         }
         calls

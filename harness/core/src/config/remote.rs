@@ -1,8 +1,10 @@
 //! Modules from a registry or a URL. Once fetched they are treated as local ones, and so are stripped too.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Config, ModuleCall, child_folder, is_local};
+use crate::provider::ProviderSource;
 use crate::source::{Location, Mistake};
 
 /// What Terraform needs to know to fetch a module.
@@ -10,17 +12,22 @@ use crate::source::{Location, Mistake};
 pub struct RemoteModule {
     pub source: String,
     pub version: Option<String>,
+    /// Terraform refuses a call that leaves out an alias that the module declares.
+    pub providers: BTreeMap<String, ProviderSource>,
 }
 
 impl ModuleCall<'_> {
     pub(super) fn remote(&self) -> Option<RemoteModule> {
-        (!is_local(self.source.value))
-            .then(|| RemoteModule { source: self.source.value.to_owned(), version: self.version.map(str::to_owned) })
+        (!is_local(self.source.value)).then(|| RemoteModule {
+            source: self.source.value.to_owned(),
+            version: self.version.map(str::to_owned),
+            providers: self.providers.clone(),
+        })
     }
 }
 
 /// The folders of one fetched module (under the key "") and of the modules below it (as "a.b").
-pub type FetchedFolders = std::collections::BTreeMap<String, PathBuf>;
+pub type FetchedFolders = BTreeMap<String, PathBuf>;
 
 impl Config {
     /// Where the module that `call` names is, or `None` until it is fetched.
@@ -47,6 +54,12 @@ impl Config {
             self.fetched.extend(
                 remote.filter(|remote| !self.fetched.contains_key(remote)).map(|remote| (remote, folder.clone())),
             );
+            // A module in a subfolder may read files from anywhere in its package.
+            if let Some(package) =
+                folder.ancestors().find(|outer| outer.parent().is_some_and(|all| all.ends_with(".terraform/modules")))
+            {
+                self.add_assets(package, package)?;
+            }
             let prefix = if key.is_empty() { key } else { key + "." };
             let alone = Self::load_one(folder)?;
             pending.extend(

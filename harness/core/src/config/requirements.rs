@@ -84,12 +84,8 @@ impl Module {
                 .chain(in_checks);
             by_type.flat_map(move |by_type| {
                 by_type.members().map(move |resource| {
-                    let chosen = resource
-                        .named("provider")
-                        .next()
-                        .map(|node| node.text().unwrap_or(&file.source.text[node.value.clone()]));
-                    let name =
-                        chosen.map_or(by_type.key.split('_').next(), |reference| reference.split(['.', '[']).next());
+                    let chosen = resource.named("provider").next().map(|reference| file.provider_named_by(reference));
+                    let name = chosen.or(by_type.key.split('_').next());
                     (by_type.key.as_str(), name.unwrap_or_default())
                 })
             })

@@ -74,7 +74,10 @@ impl Config {
             ..WorkingCopy::default()
         };
         for (path, origin) in &self.assets {
-            let is_variables = [".tfvars", ".tfvars.json"].iter().any(|end| path.to_string_lossy().ends_with(end));
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = name.trim_end_matches(".json");
+            let is_variables =
+                path.parent() == Some(&self.root) && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"));
             let content = if is_variables {
                 Content::Text(Source::read(origin)?.text.clone())
             } else {

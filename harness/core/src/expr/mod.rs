@@ -60,6 +60,11 @@ impl Expr {
         &self.found.operations
     }
 
+    /// The strings that are compared with a call's `service`.
+    pub fn services(&self) -> &[Located<String>] {
+        &self.found.services
+    }
+
     pub fn is_constant(&self) -> bool {
         self.found.read_paths.is_empty()
     }

@@ -18,6 +18,8 @@ pub enum Shape {
     Choice(&'static [&'static str]),
     /// The name of an AWS operation, which only the cloud can vouch for.
     Operation,
+    /// The same for a service.
+    Service,
     Record(Arc<[(String, Shape)]>),
     /// A list or map of like items.
     Each(Arc<Shape>),
@@ -70,6 +72,7 @@ pub(super) struct Findings {
     /// Each name that is read, with as much of the path below it as the source spells out.
     pub read_paths: Vec<Vec<String>>,
     pub operations: Vec<Located<String>>,
+    pub services: Vec<Located<String>>,
 }
 
 struct Checker<'a> {
@@ -219,6 +222,9 @@ impl Checker<'_> {
             }
             (Shape::Operation, Expression::String(text)) => {
                 self.found.operations.push(Located { value: text.value().clone(), at })
+            }
+            (Shape::Service, Expression::String(text)) => {
+                self.found.services.push(Located { value: text.value().clone(), at })
             }
             (Shape::Each(item), Expression::Array(items)) => {
                 items.iter().try_for_each(|written| self.compare(item, written))?

@@ -58,8 +58,8 @@ fn step_fields(yields: Yield) -> Vec<(&'static str, Shape)> {
             fields.push(("imported", Shape::Any));
         }
         Yield::Plan => {
-            let mut call = any(&["service", "region", "host", "input", "status", "error"]);
-            call.push(("operation", Shape::Operation));
+            let mut call = any(&["region", "host", "input", "status", "error"]);
+            call.extend([("service", Shape::Service), ("operation", Shape::Operation)]);
             fields.extend([("plan", plan()), ("calls", Shape::record(call).each())]);
         }
     }

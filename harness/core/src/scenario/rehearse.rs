@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Scenario};
+use super::{Action, Mutation, Scenario, Switch};
 use crate::config::Config;
 use crate::expr::Expr;
 use crate::provider::ProviderSource;
@@ -28,6 +28,7 @@ impl Scenario {
         for var in &self.vars {
             config.set_variable(&var.key, var.value.eval(&Fields::new())?)?;
         }
+        self.check_subject_runs()?;
         let history = self.play(config.clone())?;
 
         let mut providers = BTreeSet::new();
@@ -50,6 +51,31 @@ impl Scenario {
             setup,
             needs_cloud: !is_whole || steps_use_cloud || providers.iter().any(ProviderSource::talks_to_aws),
         })
+    }
+
+    /// A verdict must not come from other releases alone.
+    fn check_subject_runs(&self) -> Result<(), Mistake> {
+        let mut switched_away = None;
+        for step in &self.steps {
+            match &step.action {
+                Action::Mutate(Mutation { provider: Some(switch), .. }) => {
+                    switched_away = matches!(switch.value, Switch::To(_)).then_some(&switch.at);
+                }
+                Action::Terraform(_) | Action::Import(_) if switched_away.is_none() => break,
+                _ => {}
+            }
+            if let Some(at) = switched_away.filter(|_| step.checks.iter().any(|check| check.keyword.text() == "expect"))
+            {
+                let mistake = at.mistake(format!(
+                    "the `expect` in {} comes before any step on the release under test",
+                    step.name()
+                ));
+                return Err(
+                    mistake.help("go back with `mutate { provider = \"under-test\" }` first, or make it a `require`")
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Returns the config as it stands at first, and after each `mutate`.

@@ -57,6 +57,7 @@ impl Launcher {
             .envs(TUNING)
             .envs(self.environment.iter().cloned())
             .envs(HANDSHAKE);
+        command.env(format!("TF_LOG_PROVIDER_{}", self.name.to_uppercase().replace('-', "_")), "off");
         group.adopt(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).as_std_mut());
         let mut child = command.spawn()?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("the provider has no pipes")?;

@@ -172,6 +172,7 @@ impl Run {
     /// Ends the run, and gives its verdict.
     pub async fn finish(mut self) -> Report {
         self.rule();
+        self.session.tools.unused_subject().into_iter().for_each(|cause| self.judge.overrule(cause));
         let unused = self.session.cloud.unused().await.into_iter().map(|(_, complaint)| complaint);
         unused
             .chain((!self.has_expect).then(|| "the run has no `expect`".to_owned()))

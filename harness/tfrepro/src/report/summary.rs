@@ -79,7 +79,7 @@ pub fn verdict(result: &RunResult) -> String {
 
 pub fn standing(result: &RunResult) -> String {
     match result.standing {
-        _ if result.mistake.is_some() => "the scenario has a mistake".to_owned(),
+        _ if result.mistake.is_some() => "a mistake, shown above".to_owned(),
         Standing::AsExpected => "as expected".to_owned(),
         Standing::Regression => "regression: this release is outside `affected`".to_owned(),
         Standing::OlderThanAffected => "regression on a release older than `affected`: widen it".to_owned(),

@@ -113,6 +113,7 @@ impl Job {
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());
         let played = Player::new(scenario, &mut session).play(listen, judge, result).await;
+        session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
         result.notes.splice(..0, session.notes());
         result.modelled = session.cloud.modelled().await;
         played

@@ -25,7 +25,7 @@ pub struct Session {
     config: Config,
     workspace: Workspace,
     setting: Setting,
-    tools: Tools,
+    pub tools: Tools,
     /// `None` when Terraform has changed the state since it was read.
     state: Option<Arc<State>>,
     dropped: BTreeSet<String>,
@@ -181,7 +181,11 @@ impl Session {
     pub fn notes(&self) -> Vec<String> {
         let dropped = Vec::from_iter(self.dropped.iter().map(String::as_str)).join(", ");
         let dropped = (!dropped.is_empty()).then(|| format!("dropped from the copy of the config: {dropped}"));
-        dropped.into_iter().chain(self.tools.notes.iter().cloned()).collect()
+        let unrelayed = self
+            .workspace
+            .unrelayed()
+            .map(|source| format!("{source} did not start under the relay, so Terraform launched it"));
+        dropped.into_iter().chain(self.tools.notes.iter().cloned()).chain(unrelayed).collect()
     }
 }
 

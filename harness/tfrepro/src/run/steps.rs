@@ -93,6 +93,9 @@ impl<'a> Player<'a> {
         for name in step.checks.iter().flat_map(Check::expressions).flat_map(Expr::operations) {
             self.session.cloud.check_mention(name, &outcome.calls).await?;
         }
+        for name in step.checks.iter().flat_map(Check::expressions).flat_map(Expr::services) {
+            self.session.cloud.check_service(name).await?;
+        }
         if step.checks.is_empty() && step.label.is_none() {
             return Ok((outcome, Vec::new()));
         }

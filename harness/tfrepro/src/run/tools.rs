@@ -50,6 +50,8 @@ pub struct Tools {
     under_test: Binary,
     providers: BTreeMap<ProviderSource, Binary>,
     pins: BTreeMap<ProviderSource, Version>,
+    /// Whether any config of the run has called for the provider under test.
+    is_subject_used: bool,
     pub notes: Vec<String>,
 }
 
@@ -89,7 +91,20 @@ impl Tools {
             notes.push(format!("the release under test overrides the config's pin of {} ({pin})", wanted.subject));
         }
         let providers = BTreeMap::from([(wanted.subject.clone(), under_test.clone())]);
-        Ok(Self { terraform, subject: wanted.subject, under_test, providers, pins: wanted.pins, notes })
+        Ok(Self {
+            terraform,
+            subject: wanted.subject,
+            under_test,
+            providers,
+            pins: wanted.pins,
+            is_subject_used: false,
+            notes,
+        })
+    }
+
+    /// With remote modules, this cannot be known before the run.
+    pub fn unused_subject(&self) -> Option<String> {
+        (!self.is_subject_used).then(|| format!("the config does not use {}", self.subject))
     }
 
     /// Puts another release in the place of the one under test. `None` puts that back.
@@ -106,6 +121,7 @@ impl Tools {
             }
             None => self.under_test.clone(),
         };
+        self.notes.extend(release.map(|_| format!("some steps ran on {} {}", self.subject, binary.version)));
         self.providers.insert(self.subject.clone(), binary);
         Ok(())
     }
@@ -116,6 +132,7 @@ impl Tools {
         fetch_modules(toolchain, config).await?;
         let mut missing = Vec::new();
         for (source, constraint) in config.requirements()?.providers {
+            self.is_subject_used |= source == self.subject;
             if !self.providers.contains_key(&source) {
                 let tool = Tool::Provider(source.clone());
                 let locked = config.locked_version(&source)?.filter(|version| constraint.allows(version));
