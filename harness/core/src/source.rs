@@ -48,6 +48,8 @@ impl Source {
                     mistake.help("write strings in straight double quotes: \"…\"")
                 }
                 Some('\u{a0}') => mistake.help("replace the no-break space here with a plain one"),
+                _ if self.text.contains('\r') => mistake.help("save the file with LF or CRLF line ends, not CR alone"),
+                _ if self.text.contains('\u{1b}') => mistake.help("remove the terminal colour codes from the file"),
                 _ => mistake,
             }
         })

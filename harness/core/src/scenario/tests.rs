@@ -33,6 +33,7 @@ fn mistakes_name_their_line_and_remedy() {
         ("call { service = \"s3\" }", "`call` needs `operation`"),
         ("terraform = \"^1.5\"", "is not a version constraint"),
         ("dependency \"aws\" { version = \"1.0.0\" }", "named twice"),
+        ("title = \"x\"\rnightly = true", "not CR alone"),
         ("title = “x”", "straight double quotes"),
         ("apply {\nexpect { that = ok }\n}", "s.hcl:2: an `expect` that reads `ok` needs a `symptom`"),
         ("apply {\nexpect { that = \"plan.empty\" }\n}", "is not true or false"),
