@@ -90,7 +90,8 @@ impl Cache {
             None => {
                 remove(&folder)?;
                 fs::create_dir_all(&folder)?;
-                let installed = install(folder.clone()).await.inspect_err(|_| drop(remove(&folder)))?;
+                // Boxed: installers nest deeply enough to pass the compiler's recursion limit in callers.
+                let installed = Box::pin(install(folder.clone())).await.inspect_err(|_| drop(remove(&folder)))?;
                 let (name, version) = (name.to_owned(), version.to_owned());
                 blocking(&folder, move |folder| publish(folder, name, version, installed)).await?
             }

@@ -106,8 +106,9 @@ impl Run {
             pins: Default::default(),
         };
         let conditions = Conditions { needs_cloud, uses_relay: !options.no_relay, ..Conditions::default() };
-        let session =
-            Session::open(&harness, config, wanted, conditions, &mut ToolsUsed::default()).await.map_err(error)?;
+        let session = Box::pin(Session::open(&harness, config, wanted, conditions, &mut ToolsUsed::default()))
+            .await
+            .map_err(error)?;
         Ok(Self {
             session,
             title: format!("{} on {provider} {version}", folder.as_ref().display()),

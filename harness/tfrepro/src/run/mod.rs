@@ -109,7 +109,7 @@ impl Job {
             }
             anyhow::Ok(session)
         };
-        let Some(session) = harness.cancel.run_until_cancelled(opening).await else { return Ok(()) };
+        let Some(session) = harness.cancel.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());
         let played = Player::new(scenario, &mut session).play(listen, judge, result).await;
