@@ -104,3 +104,24 @@ fn a_provider_that_cannot_start_is_inconclusive() {
     Ran::of(&mut project.command(&["run", ".", "--json", "--provider-path", "/usr/bin/false"]))
         .is_inconclusive("s", "could not start");
 }
+
+/// Inside a `check` block, the data source's failure is only a warning.
+#[test]
+fn trouble_that_fails_no_step_is_listed_with_the_verdict() {
+    let config = r#"
+        check "reachable" {
+          data "aws_ip_ranges" "r" {
+            services = ["ec2"]
+            url      = "https://ranges.invalid/all.json"
+          }
+          assert {
+            condition     = data.aws_ip_ranges.r.url != ""
+            error_message = "unreachable"
+          }
+        }"#;
+    let ran =
+        Project::new(&format!("{PARAMETER}{config}")).scenario("s", "plan {\nexpect { that = !plan.empty }\n}").run();
+    let listed =
+        ran.gives("s", "correct").says("shrugged off: the gateway refused").result("s")["shrugged_off"].to_string();
+    assert!(listed.contains("ranges.invalid"), "{listed}");
+}

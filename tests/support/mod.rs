@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value as Json;
 use tempfile::TempDir;
+use tfrepro_core::version::Version;
 
 /// The release that tests use unless they are about another: small, and quick to start.
 pub const AWS: &str = "provider \"aws\" {\n  versions = [\"3.5.0\"]\n}\n";
@@ -186,10 +187,13 @@ impl SmallCache {
     }
 }
 
-/// The most recently used binary of that name and, if given, version.
+/// The binary of that name and version or, with no version, the newest.
 pub fn cached_binary(entries: &[Json], name: &str, version: Option<&str>) -> PathBuf {
-    let entry =
-        entries.iter().find(|entry| entry["name"] == name && version.is_none_or(|version| entry["version"] == version));
+    let fitting = entries
+        .iter()
+        .filter(|entry| entry["name"] == name && version.is_none_or(|version| entry["version"] == version));
+    // Of entries that a hash names, this gives the most recently used.
+    let entry = fitting.rev().max_by_key(|entry| entry["version"].as_str().unwrap().parse::<Version>().ok());
     entry.unwrap()["binary"].as_str().unwrap().into()
 }
 
