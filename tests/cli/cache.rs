@@ -2,15 +2,16 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{PARAMETER, Project, Ran, SmallCache};
+use crate::support::{PARAMETER, Project, Ran, SmallCache, cache_with};
 
 #[test]
 fn the_size_limit_evicts_what_a_run_does_not_use() {
+    cache_with(&["3.4.0"]);
     let cache = SmallCache::with(&[
         ("hashicorp/aws", Some("3.5.0")),
         ("terraform", None),
         ("moto", None),
-        ("micromamba", None),
+        ("hashicorp/aws", Some("3.4.0")),
     ]);
     let project = Project::new(PARAMETER);
     project.scenario("s", "plan {\nexpect { that = !plan.empty }\n}");
