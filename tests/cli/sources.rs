@@ -20,11 +20,8 @@ static RANDOM: LazyLock<PathBuf> = LazyLock::new(|| {
     cached_binary(&entries(), "hashicorp/random", Some("3.6.3"))
 });
 
-fn platform() -> (&'static str, &'static str) {
-    (
-        if cfg!(target_os = "macos") { "darwin" } else { "linux" },
-        if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" },
-    )
+fn platform() -> (String, String) {
+    tfrepro_terraform::platform().split_once('_').map(|(os, arch)| (os.to_owned(), arch.to_owned())).unwrap()
 }
 
 fn archive() -> Vec<u8> {

@@ -99,14 +99,18 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
             _ => interrupted |= message.text.trim_start().starts_with(INTERRUPTED),
         }
     }
-    outcome.ok = finished.ending == Ending::Succeeded;
-    outcome.timed_out = finished.ending == Ending::TimedOut;
+    conclude(outcome, finished.ending, errors, &finished.stderr, interrupted);
+}
+
+fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stderr: &str, interrupted: bool) {
+    outcome.ok = ending == Ending::Succeeded;
+    outcome.timed_out = ending == Ending::TimedOut;
     if outcome.ok {
         return;
     }
-    errors.extend((!finished.stderr.trim().is_empty()).then(|| finished.stderr.trim().to_owned()));
+    errors.extend((!stderr.trim().is_empty()).then(|| stderr.trim().to_owned()));
     outcome.error = errors.join("\n");
-    outcome.troubles.extend(match finished.ending {
+    outcome.troubles.extend(match ending {
         Ending::Killed(signal) => Some(format!("Terraform was killed by signal {signal}")),
         Ending::Failed if interrupted => Some("Terraform was interrupted from outside".to_owned()),
         Ending::Failed => trouble_in(&outcome.error),
@@ -115,7 +119,7 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
     });
 }
 
-/// The same for a command that has no `-json`, and so wraps its errors at 78 columns.
+/// Like [`absorb`], for a command that has no `-json`, and so wraps its errors at 78 columns.
 pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
     let stack = finished.stderr.find("Stack trace from the ").unwrap_or(finished.stderr.len());
     let (prose, stack) = finished.stderr.split_at(stack);
@@ -127,18 +131,8 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
     let warnings =
         stdout.split("\nWarning: ").skip(1).map(|warning| warning.split_whitespace().collect::<Vec<_>>().join(" "));
     outcome.warnings.extend(warnings);
-    let interruption = stdout
-        .lines()
-        .filter(|line| line.starts_with(INTERRUPTED))
-        .map(|line| serde_json::json!({ "@message": line }).to_string());
-    absorb(
-        outcome,
-        &Finished {
-            stdout: interruption.take(1).collect::<String>().into(),
-            stderr: paragraphs.join("\n") + stack,
-            ..finished
-        },
-    );
+    let interrupted = stdout.lines().any(|line| line.starts_with(INTERRUPTED));
+    conclude(outcome, finished.ending, Vec::new(), &(paragraphs.join("\n") + stack), interrupted);
 }
 
 fn trouble_in(error: &str) -> Option<String> {

@@ -241,7 +241,7 @@ fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
     Ok((file.len(), file.modified()?))
 }
 
-pub(crate) fn sha256(path: &Path) -> io::Result<String> {
+fn sha256(path: &Path) -> io::Result<String> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
     loop {
         match file.read(&mut buffer)? {

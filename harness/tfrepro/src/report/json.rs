@@ -66,7 +66,7 @@ fn result(result: &RunResult) -> Json {
         "shrugged_off": result.shrugged_off(),
         "notes": result.notes,
         "kept": result.kept.as_ref().map(|kept| kept.config.to_string_lossy()),
-        "seconds": seconds(result.duration),
+        "seconds": seconds(result.duration()),
         "timings": PART_NAMES.into_iter().zip(result.timings.map(seconds)).collect::<Json>(),
         "steps": result.steps.iter().map(step).collect::<Json>(),
     })

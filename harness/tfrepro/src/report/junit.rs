@@ -13,7 +13,7 @@ pub fn write(path: &Path, results: &[RunResult]) -> Result<()> {
     let mut report = Report::new("tfrepro");
     for runs in results.chunk_by(|a, b| a.job.loaded.path() == b.job.loaded.path()) {
         let mut suite = TestSuite::new(runs[0].job.loaded.path().display().to_string());
-        suite.add_test_cases(runs.iter().map(case)).set_time(runs.iter().map(|run| run.duration).sum());
+        suite.add_test_cases(runs.iter().map(case)).set_time(runs.iter().map(RunResult::duration).sum());
         report.add_test_suite(suite);
     }
     let xml = report.to_string()?;
@@ -34,7 +34,7 @@ fn case(result: &RunResult) -> TestCase {
     let terraform =
         result.tools.terraform_version.as_ref().map(|version| format!(", terraform {version}")).unwrap_or_default();
     let mut case = TestCase::new(format!("{} {}{terraform}", scenario.subject.name.value, result.version()), status);
-    case.set_classname(scenario.source.path.display().to_string()).set_time(result.duration);
+    case.set_classname(scenario.source.path.display().to_string()).set_time(result.duration());
     if result.is_skipped() {
         return case;
     }

@@ -111,7 +111,7 @@ pub fn timings(results: &[RunResult]) -> String {
         ["seconds"].into_iter().chain(PART_NAMES).chain(["total"]).map(|title| format!("{FAINT}{title}{FAINT:#}"));
     let row = |result: &RunResult| {
         let seconds =
-            result.timings.iter().chain([&result.duration]).map(|spent| format!("{:.2}", spent.as_secs_f64()));
+            result.timings.into_iter().chain([result.duration()]).map(|spent| format!("{:.2}", spent.as_secs_f64()));
         std::iter::once(format!("{} {}", result.job.loaded.path().display(), result.version())).chain(seconds).collect()
     };
     format!("\n{}", table("", &std::iter::once(header.collect()).chain(results.iter().map(row)).collect::<Vec<_>>()))

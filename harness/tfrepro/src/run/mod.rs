@@ -74,7 +74,6 @@ impl Job {
         let affected = self.loaded.scenario.subject.affected.as_deref();
         result.standing = Standing::of(result.verdict, self.expect, affected, result.tools.provider_version.as_ref());
         result.timings = stopwatch.spent();
-        result.duration = result.timings.iter().sum();
         (!harness.cancel.is_cancelled()).then_some(result)
     }
 

@@ -30,8 +30,7 @@ pub struct RunResult {
     pub modelled: Vec<Modelled>,
     pub notes: Vec<String>,
     pub steps: Vec<StepResult>,
-    pub duration: Duration,
-    /// `duration`, split among the parts that `PART_NAMES` lists.
+    /// The run's wall time, split among the parts that `PART_NAMES` lists.
     pub timings: [Duration; 4],
     pub kept: Option<Kept>,
 }
@@ -61,7 +60,6 @@ impl RunResult {
             modelled: Vec::new(),
             notes: Vec::new(),
             steps: Vec::new(),
-            duration: Duration::ZERO,
             timings: [Duration::ZERO; 4],
             kept: None,
         }
@@ -79,10 +77,13 @@ impl RunResult {
             Verdict::Inconclusive => 1,
             Verdict::Reproduced => 2,
         };
-        let (attempts, symptoms, duration) =
-            (self.attempts + 1, self.symptoms + next.symptoms, self.duration + next.duration);
+        let (attempts, symptoms) = (self.attempts + 1, self.symptoms + next.symptoms);
         let timings = std::array::from_fn(|part| self.timings[part] + next.timings[part]);
-        Self { attempts, symptoms, duration, timings, ..if weight(&next) > weight(&self) { next } else { self } }
+        Self { attempts, symptoms, timings, ..if weight(&next) > weight(&self) { next } else { self } }
+    }
+
+    pub fn duration(&self) -> Duration {
+        self.timings.iter().sum()
     }
 
     pub fn is_skipped(&self) -> bool {
