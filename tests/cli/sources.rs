@@ -28,6 +28,8 @@ fn archive() -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let options = zip::write::SimpleFileOptions::default()
         .compression_method(zip::CompressionMethod::Stored)
+        // The default is the present time, which would change the hash between two calls.
+        .last_modified_time(zip::DateTime::DEFAULT)
         .unix_permissions(0o755);
     archive.start_file("terraform-provider-random_v3.6.3_x5", options).unwrap();
     archive.write_all(&std::fs::read(&*RANDOM).unwrap()).unwrap();
