@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bisect;
+mod bisect_plain;
 mod cache;
 mod edits;
 mod faults;
@@ -10,6 +12,7 @@ mod files;
 mod functions;
 mod language;
 mod models;
+mod nightly;
 mod output;
 mod relay;
 mod reports;

@@ -2,8 +2,10 @@
 
 #![allow(dead_code, reason = "each test target uses a part")]
 
+pub mod browser;
 pub mod https;
 pub mod processes;
+pub mod shelf;
 
 use std::fs;
 use std::net::TcpListener;
@@ -53,6 +55,10 @@ impl Project {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
         self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
     }
 
     /// Writes `NAME.hcl`, which runs `steps` on the default release.

@@ -3,12 +3,14 @@
 
 pub mod config;
 pub mod expr;
+pub mod hcl;
 pub mod outcome;
 pub mod path;
 pub mod plan;
 pub mod process_group;
 pub mod provider;
 pub mod scenario;
+pub mod search;
 pub mod source;
 pub mod timings;
 pub mod value;

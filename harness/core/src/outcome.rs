@@ -84,6 +84,11 @@ impl Call {
         )
     }
 
+    pub fn is_look_up(&self) -> bool {
+        let verbs = ["Describe", "Get", "List", "Head"];
+        self.operation.as_ref().is_some_and(|name| verbs.iter().any(|verb| name.starts_with(verb)))
+    }
+
     fn to_value(&self) -> Value {
         let decoded =
             |name: &Option<String>| name.as_ref().map_or_else(|| Value::unknown("could not be decoded"), Value::from);

@@ -89,6 +89,16 @@ impl Change {
         found
     }
 
+    /// The paths that bring about an update or a replacement, without those that follow from it.
+    pub fn causes(&self) -> Vec<String> {
+        if self.action != "update" {
+            return self.replace_paths.clone();
+        }
+        let paths = self.differences().into_iter().map(|difference| difference.path).filter(|path| !path.is_empty());
+        let (unknown, known): (Vec<_>, Vec<_>) = paths.partition(|path| is_within(path, &self.unknown));
+        if known.is_empty() { unknown } else { known }
+    }
+
     fn to_value(&self) -> Value {
         Value::object([
             ("action", (&self.action).into()),
@@ -109,6 +119,14 @@ impl State {
     pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
         serde_json::from_slice::<RawState>(json).map(Self::from)
     }
+}
+
+/// Whether `path` is one of `outer`, or lies inside one.
+pub fn is_within(path: &str, outer: &[String]) -> bool {
+    outer.iter().any(|outer| {
+        path.strip_prefix(outer.as_str())
+            .is_some_and(|rest| outer.is_empty() || rest.is_empty() || rest.starts_with(['.', '[']))
+    })
 }
 
 fn compare<'a>(path: &AttributePath, before: &'a Value, after: &'a Value, found: &mut Vec<Difference<'a>>) {

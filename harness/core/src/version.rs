@@ -23,8 +23,22 @@ fn is_partial(text: &str) -> bool {
     text.split('.').count() < 3 && text.split('.').all(|part| part.parse::<u64>().is_ok())
 }
 
+/// The releases that must have existed between two others, to judge by their numbers alone.
+pub fn implied_between(older: &Version, newer: &Version) -> impl Iterator<Item = Version> + use<> {
+    /// Some projects put a date in a number.
+    const LIMIT: usize = 500;
+    let (major, minor) = (newer.major, newer.minor);
+    let is_same_major = older.major == major;
+    let first_minor = if is_same_major { older.minor.saturating_add(1) } else { 0 };
+    let first_patch = if is_same_major && older.minor == minor { older.patch.saturating_add(1) } else { 0 };
+    let majors = (older.major.saturating_add(1)..major).map(|major| Version::new(major, 0, 0));
+    let minors = (first_minor..minor).map(move |minor| Version::new(major, minor, 0));
+    let patches = (first_patch..newer.patch).map(move |patch| Version::new(major, minor, patch));
+    majors.chain(minors).chain(patches).take(LIMIT)
+}
+
 /// A release as the user names it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Release {
     Exact(Version),
     Latest,
@@ -169,6 +183,21 @@ mod tests {
             let parsed: Constraint = constraint.parse().unwrap();
             assert!(parsed.allows(&inside.parse().unwrap()), "{inside} in {constraint}");
             assert!(!parsed.allows(&outside.parse().unwrap()), "{outside} in {constraint}");
+        }
+    }
+
+    #[test]
+    fn gaps_in_the_numbering_are_releases() {
+        for (older, newer, implied) in [
+            ("5.24.0", "5.25.0", ""),
+            ("4.67.0", "5.0.0", ""),
+            ("3.31.0", "3.35.0", "3.32.0 3.33.0 3.34.0"),
+            ("5.22.0", "5.23.1", "5.23.0"),
+            ("3.64.0", "3.64.2", "3.64.1"),
+            ("2.70.0", "4.2.0", "3.0.0 4.0.0 4.1.0"),
+        ] {
+            let found = implied_between(&older.parse().unwrap(), &newer.parse().unwrap());
+            assert_eq!(found.map(|version| version.to_string()).collect::<Vec<_>>().join(" "), implied);
         }
     }
 

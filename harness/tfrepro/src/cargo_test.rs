@@ -12,6 +12,7 @@ use crate::cli::{Exit, fail};
 use crate::discover::{Loaded, scenario_files};
 use crate::options::{Build, RunOptions};
 use crate::report::live::Live;
+use crate::report::record::Record;
 use crate::report::{self, evidence, junit, snippet, summary};
 use crate::run::{Harness, Job, RunResult, Scheduler};
 
@@ -47,7 +48,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
     let suite = Arc::new(Suite {
         runtime: Runtime::new()?,
         harness: Harness::from_env(Arc::new(Live::default()).progress())?,
-        scheduler: Scheduler::new(options.jobs)?,
+        scheduler: Scheduler::new(options.engine.jobs)?,
         shows_timings: options.timings,
         shows_output: arguments.nocapture || arguments.show_output || options.keep,
         results: Mutex::default(),
@@ -67,7 +68,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
             .with_extension("");
         match Loaded::read(&file) {
             Ok(loaded) => trials.extend(options.expand(&loaded).into_iter().map(|job| {
-                let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.terraform.len() > 1));
+                let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.engine.terraform.len() > 1));
                 Trial::ignorable_test(name, move || suite.run(&job)).with_ignored_flag(loaded.scenario.nightly)
             })),
             Err(mistakes) => {
@@ -101,12 +102,10 @@ impl Suite {
         let _slot = self.runtime.block_on(self.scheduler.admit());
         let result = self.runtime.block_on(job.run(&self.harness, &|_| {})).ok_or("interrupted")?;
         let report = evidence::render(&result) + &summary::scenario(std::slice::from_ref(&result));
-        let passed = result.passed();
-        let completion = if result.is_skipped() {
-            Completion::ignored_with(summary::standing(&result))
-        } else {
-            Completion::Completed
-        };
+        let record = Record::of(&result);
+        let passed = record.passed();
+        let completion =
+            if result.is_skipped() { Completion::ignored_with(record.standing_text()) } else { Completion::Completed };
         // A pass that rests on a model or hides a gap must say so.
         if passed && (self.shows_output || !result.modelled.is_empty() || !result.shrugged_off().is_empty()) {
             report::to_stderr(&if self.shows_output {

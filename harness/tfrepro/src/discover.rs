@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tfrepro_core::config::{Config, trust};
 use tfrepro_core::scenario::{Action, Rehearsed, Scenario};
-use tfrepro_core::source::Mistake;
+use tfrepro_core::source::{Mistake, Source};
 use walkdir::{DirEntry, WalkDir};
 
 /// A scenario in which the files alone show no mistake.
@@ -16,7 +17,14 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn read(path: &Path) -> Result<Arc<Self>, Vec<Mistake>> {
-        let scenario = Scenario::read(path)?;
+        Self::of(Scenario::read(path)?)
+    }
+
+    pub fn parse(source: &Arc<Source>) -> Result<Arc<Self>, Vec<Mistake>> {
+        Self::of(Scenario::parse(source)?)
+    }
+
+    fn of(scenario: Scenario) -> Result<Arc<Self>, Vec<Mistake>> {
         let rehearsed = scenario.rehearse().map_err(|mistake| vec![mistake])?;
         for step in &scenario.steps {
             if let Action::Quirk(name) = &step.action {
@@ -24,6 +32,16 @@ impl Loaded {
             }
         }
         Ok(Arc::new(Self { scenario, rehearsed }))
+    }
+
+    /// What the files show. A run checks again, with remote modules and each edit in place.
+    pub fn refuse_host_access(&self) -> Result<(), Mistake> {
+        self.rehearsed.configs().try_for_each(Config::refuse_host_access)?;
+        let subject = &self.scenario.subject;
+        match trust::is_inert(&subject.source) {
+            true => Ok(()),
+            false => Err(trust::needs_trust(format!("the provider {}", subject.source)).at(&subject.name.at)),
+        }
     }
 
     pub fn path(&self) -> &Path {

@@ -22,12 +22,17 @@
 #![warn(missing_docs)]
 
 mod api;
+mod bisect;
 mod cargo_test;
 mod cli;
 mod discover;
+mod draft;
+mod nightly;
 mod options;
+mod output;
 mod report;
 mod run;
+mod runner;
 
 pub use tfrepro_core::verdict::Verdict;
 pub use {aws_sdk_autoscaling, aws_sdk_gamelift};

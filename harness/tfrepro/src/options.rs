@@ -1,4 +1,4 @@
-//! The options of `run`, which `cargo test` also takes from `TFREPRO_TEST_ARGS`.
+//! The options of every command that runs scenarios, and those of `run`, which `cargo test` also takes from `TFREPRO_TEST_ARGS`.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -12,7 +12,22 @@ use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::Release;
 
 use crate::discover::Loaded;
-use crate::run::Job;
+use crate::run::{Detail, Job};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Engine {
+    /// A Terraform release, or the path of a binary (repeatable) [default: the newest that fits]
+    #[arg(long, value_name = "V|PATH", value_parser = terraform)]
+    pub terraform: Vec<Build>,
+
+    /// How many runs at once [default: one for each core, and more while those sleep]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Let Terraform launch providers the ordinary way, which is slower
+    #[arg(long)]
+    pub no_relay: bool,
+}
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct RunOptions {
@@ -24,10 +39,6 @@ pub struct RunOptions {
     #[arg(long, value_name = "BINARY", value_parser = executable)]
     pub provider_path: Option<PathBuf>,
 
-    /// A Terraform release, or the path of a binary (repeatable) [default: the newest that fits]
-    #[arg(long, value_name = "V|PATH", value_parser = terraform)]
-    pub terraform: Vec<Build>,
-
     /// The verdict to expect, in place of the scenario's `affected`
     #[arg(long, value_name = "VERDICT", value_parser = PossibleValuesParser::new(["correct", "reproduced"]).map(verdict))]
     pub expect: Option<Verdict>,
@@ -36,13 +47,8 @@ pub struct RunOptions {
     #[arg(long)]
     pub keep: bool,
 
-    /// How many runs at once [default: one for each core, and more while those sleep]
-    #[arg(long, short, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-
-    /// Let Terraform launch providers the ordinary way, which is slower
-    #[arg(long)]
-    pub no_relay: bool,
+    #[command(flatten)]
+    pub engine: Engine,
 
     /// Show where each run's time went
     #[arg(long)]
@@ -100,19 +106,36 @@ impl RunOptions {
             providers =
                 distinct(loaded.scenario.subject.versions.iter().map(|release| Build::Release(release.value.clone())));
         }
+        let jobs = providers.iter().flat_map(|provider| self.engine.jobs_for(loaded, provider));
+        let detail = if self.junit.is_some() { Detail::Public } else { Detail::Verdict };
+        jobs.map(|job| Job { expect: self.expect, keep: self.keep, detail, ..job }).collect()
+    }
+}
+
+impl Engine {
+    /// One job for each Terraform. Never empty.
+    pub fn jobs_for(&self, loaded: &Arc<Loaded>, provider: &Build) -> Vec<Job> {
         let mut terraforms = distinct(self.terraform.iter().cloned());
         if terraforms.is_empty() {
             terraforms.push(Build::Release(Release::Latest));
         }
-        let job = |provider: &Build, terraform: &Build| Job {
+        let job = |terraform| Job {
             loaded: Arc::clone(loaded),
             provider: provider.clone(),
-            terraform: terraform.clone(),
-            expect: self.expect,
-            keep: self.keep,
+            terraform,
+            expect: None,
+            keep: false,
             uses_relay: !self.no_relay,
+            detail: Detail::Verdict,
+            is_trusted: true,
         };
-        providers.iter().flat_map(|provider| terraforms.iter().map(|terraform| job(provider, terraform))).collect()
+        terraforms.into_iter().map(job).collect()
+    }
+
+    /// The options that bear on a verdict, as a command line has them.
+    pub fn words(&self) -> Vec<String> {
+        let terraforms = self.terraform.iter().flat_map(|terraform| ["--terraform".to_owned(), terraform.to_string()]);
+        terraforms.chain(self.no_relay.then(|| "--no-relay".to_owned())).collect()
     }
 }
 

@@ -4,13 +4,14 @@
 //! an entry hold a shared lock, which stops eviction; a second lock lets one process install it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+
+use crate::digest::sha256;
 
 const MANIFEST: &str = "entry.json";
 /// The source of an entry that cannot be fetched again, and so is not evicted for space.
@@ -35,6 +36,12 @@ pub struct Entry {
     binary: PathBuf,
     /// The binary's size and time when it was hashed. While they stand, the hash does.
     stamp: (u64, SystemTime),
+}
+
+impl Entry {
+    pub fn is_added_by_user(&self) -> bool {
+        self.source == ADDED_BY_USER
+    }
 }
 
 /// An entry that will not be evicted while this is held.
@@ -159,6 +166,22 @@ impl Cache {
         Ok(remove(&folder)?)
     }
 
+    /// Keeps the cache to its limit. What cannot be removed now is no reason to fail a run.
+    pub fn tidy(&self) {
+        let _ = self.shrink_to(self.max_bytes);
+    }
+
+    /// Whether a release fits within the limit, to judge by the largest of its tool, after evicting what can be.
+    pub fn make_room(&self, name: &str, version: &str) -> bool {
+        let own = Vec::from_iter(self.entries().into_iter().map(|(entry, _)| entry).filter(|entry| entry.name == name));
+        if own.iter().any(|entry| entry.version == version) {
+            return true;
+        }
+        let rest = self.max_bytes.saturating_sub(own.iter().map(|entry| entry.bytes).max().unwrap_or(0)).max(1);
+        let _ = self.shrink_to(rest);
+        self.entries().iter().map(|(entry, _)| entry.bytes).sum::<u64>() <= rest
+    }
+
     /// Removes unfinished installs, then the least recently used entries until `max_bytes` are
     /// left. An entry in use stays, and so does the user's own build unless `max_bytes` is 0.
     pub fn shrink_to(&self, max_bytes: u64) -> Result<Vec<Entry>> {
@@ -166,10 +189,7 @@ impl Cache {
         let mut total: u64 = folders.iter().flat_map(|(.., entry)| entry).map(|entry| entry.bytes).sum();
         let mut removed = Vec::new();
         for (_, folder, entry) in folders {
-            if entry
-                .as_ref()
-                .is_some_and(|entry| total <= max_bytes || (entry.source == ADDED_BY_USER && max_bytes > 0))
-            {
+            if entry.as_ref().is_some_and(|entry| total <= max_bytes || (entry.is_added_by_user() && max_bytes > 0)) {
                 continue;
             }
             let unused = self.lock_file(&folder.file_name().unwrap_or_default().to_string_lossy())?;
@@ -241,18 +261,8 @@ fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
     Ok((file.len(), file.modified()?))
 }
 
-fn sha256(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hex::encode(hasher.finalize())),
-            count => hasher.update(&buffer[..count]),
-        }
-    }
-}
-
 /// Readers see the old file or the new one, never a part.
-pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     let folder = path.parent().context("a cache file has no folder")?;
     fs::create_dir_all(folder)?;
     let draft = tempfile::NamedTempFile::new_in(folder)?;

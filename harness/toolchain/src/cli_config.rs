@@ -37,7 +37,7 @@ impl CliConfig {
     pub fn fingerprint(&self) -> String {
         let relevant =
             self.0.blocks().filter(|block| block.has_ident("provider_installation") || block.has_ident("host"));
-        crate::python::fingerprint([Body::from_iter(relevant.cloned()).to_string().as_str()])
+        crate::fingerprint([Body::from_iter(relevant.cloned()).to_string().as_str()])
     }
 
     pub fn methods(&self, provider: &ProviderSource) -> Vec<Method> {

@@ -4,6 +4,7 @@
 mod cache;
 mod cli_config;
 mod conda;
+mod digest;
 mod installer;
 mod listing;
 mod modules;
@@ -27,8 +28,9 @@ use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Constraint, Version};
 
 use self::cache::Installed;
-pub use self::cache::{Cache, Entry, Lease};
+pub use self::cache::{Cache, Entry, Lease, write_json};
 use self::conda::Conda;
+pub use self::digest::{fingerprint, sha256};
 use self::listing::{ABSENCE_LIFE, LISTING_LIFE};
 use self::progress::Task;
 pub use self::progress::{Fetch, FetchState, Progress};

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cache::{Cache, write_json};
-use crate::python::fingerprint;
+use crate::digest::fingerprint;
 
 /// How long a list is trusted when the newest release is wanted.
 pub const LISTING_LIFE: Duration = Duration::from_secs(6 * 3600);

@@ -4,20 +4,15 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 use tokio::process::Command;
 
 use crate::cache::{Installed, Lease};
+use crate::digest::fingerprint;
 use crate::progress::Task;
 use crate::settings::Source;
 use crate::{Tool, Toolchain, installer};
 
 const PYTHON: &str = "python=3.13";
-
-pub(crate) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let digest = texts.into_iter().fold(Sha256::new(), |hasher, text| hasher.chain_update(text)).finalize();
-    hex::encode(&digest[..6])
-}
 
 impl Toolchain {
     /// The lease's binary is the interpreter. `requirements` must give a hash for every package.

@@ -63,9 +63,13 @@ impl Toolchain {
 }
 
 impl Releases {
-    /// Prereleases are never chosen.
+    /// Oldest first, without prereleases.
+    pub fn stable(&self) -> impl DoubleEndedIterator<Item = &Version> {
+        self.versions.iter().filter(|version| version.pre.is_empty())
+    }
+
     pub fn newest(&self, constraint: &Constraint) -> Result<Version> {
-        let fitting = self.versions.iter().rfind(|version| version.pre.is_empty() && constraint.allows(version));
+        let fitting = self.stable().rfind(|version| constraint.allows(version));
         fitting.cloned().ok_or_else(|| match constraint.to_string().as_str() {
             "" => self.not_found(format!("no release of {}", self.tool)),
             bounds => self.not_found(format!("no release of {} that fits {bounds}", self.tool)),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use hcl_edit::expr::Expression;
 
 use super::syntax::{Content, Node, is_json};
+use crate::hcl;
 use crate::source::{Location, Mistake, Source};
 use crate::value::Value;
 
@@ -66,6 +67,12 @@ impl CodeFile {
         self.source.at(node.entry.clone())
     }
 
+    /// For a message about a whole block.
+    pub fn first_line(&self, node: &Node) -> Location {
+        let length = self.source.text[node.entry.clone()].lines().next().map_or(0, str::len);
+        self.source.at(node.entry.start..node.entry.start + length)
+    }
+
     /// The local name in a reference such as `aws.west`.
     pub fn provider_named_by<'a>(&'a self, reference: &'a Node) -> &'a str {
         let text = reference.text().unwrap_or(&self.source.text[reference.value.clone()]);
@@ -123,19 +130,10 @@ impl CodeFile {
 
     /// Source text for `value` in which `${` and `%{` stay text.
     fn literal(&self, value: &Value) -> String {
-        let join = |parts: Vec<String>| parts.join(", ");
-        match value {
-            Value::String(text) if is_json(&self.source) => {
-                Value::from(text.replace("${", "$${").replace("%{", "%%{")).to_string()
-            }
-            Value::String(text) => Expression::from(&**text).to_string(),
-            Value::List(items) => format!("[{}]", join(items.iter().map(|item| self.literal(item)).collect())),
-            Value::Object(fields) => {
-                let entry =
-                    |(key, value): (&String, _)| format!("{}: {}", self.literal(&key.into()), self.literal(value));
-                format!("{{{}}}", join(fields.iter().map(entry).collect()))
-            }
-            _ => value.to_json().to_string(),
+        if is_json(&self.source) {
+            value.to_json().to_string().replace("${", "$${").replace("%{", "%%{")
+        } else {
+            hcl::literal(value)
         }
     }
 }

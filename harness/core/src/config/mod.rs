@@ -10,6 +10,8 @@ mod strip;
 mod syntax;
 #[cfg(test)]
 mod tests;
+pub mod trust;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,10 +23,11 @@ pub use self::remote::{FetchedFolders, RemoteModule};
 pub use self::requirements::Requirements;
 pub use self::strip::WorkingCopy;
 use self::syntax::Node;
+pub use self::variables::read_variables;
 use crate::path::{AttributePath, Segment};
 use crate::provider::ProviderSource;
-use crate::source::{Located, Mistake};
-use crate::value::{Fields, Value};
+use crate::source::{Located, Mistake, Source};
+use crate::value::Fields;
 
 /// Paths are absolute and say where Terraform would look for a file, symlinks unresolved.
 #[derive(Clone, Debug)]
@@ -101,16 +104,18 @@ impl Config {
         &self.modules[&self.root]
     }
 
-    pub fn set_variable(&mut self, name: &Located<String>, value: Value) -> Result<(), Mistake> {
-        let declared: Vec<_> = self.root_module().blocks("variable").map(|(_, variable)| &variable.key).collect();
-        if !declared.contains(&&name.value) {
-            let mistake = name.at.mistake(format!("the config declares no variable `{}`", name.value));
-            return Err(mistake
-                .help(format!("add `variable \"{}\" {{}}` to it", name.value))
-                .suggest(&name.value, declared));
-        }
-        self.variables.insert(name.value.clone(), value);
-        Ok(())
+    /// Each `.tf` and `.tf.json` file, as edited so far.
+    pub fn code(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.modules.values().flat_map(|module| &module.files).map(|file| &file.source)
+    }
+
+    /// Every other file that a run reads.
+    pub fn other_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.assets.values().cloned().chain(Some(self.lock_file()).filter(|file| file.exists()))
+    }
+
+    fn lock_file(&self) -> PathBuf {
+        self.root.join(".terraform.lock.hcl")
     }
 
     /// Checks that the config declares a resource or module. Instance keys are left to the plan.

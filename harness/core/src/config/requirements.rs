@@ -31,7 +31,7 @@ impl Config {
             required.terraform = required.terraform.and(&terraform);
 
             let mut by_name: BTreeMap<&str, Constraint> =
-                module.provider_names().map(|name| (name, Constraint::default())).collect();
+                module.provider_mentions().map(|(name, ..)| (name, Constraint::default())).collect();
             for file in &module.files {
                 for (name, pin) in version_pins(&file.root) {
                     let earlier = by_name.remove(name).filter(|_| !file.is_override()).unwrap_or_default();
@@ -49,7 +49,7 @@ impl Config {
 
     /// The release of `provider` that the config's lock file names.
     pub fn locked_version(&self, provider: &ProviderSource) -> Result<Option<Version>, Mistake> {
-        let path = self.root.join(".terraform.lock.hcl");
+        let path = self.lock_file();
         if !path.exists() {
             return Ok(None);
         }
@@ -74,29 +74,49 @@ impl Module {
         }
     }
 
-    /// Each resource block's type, and the local name of its provider.
-    pub(super) fn resource_types(&self) -> impl Iterator<Item = (&str, &str)> {
+    /// Every block that has a resource type: data sources, ephemeral resources and actions too.
+    pub(super) fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
         self.files.iter().flat_map(|file| {
-            let in_checks = file.root.under("check").flat_map(|check| check.under("data"));
+            let in_checks = file.root.under("check").flat_map(|check| check.under("data")).map(|node| ("data", node));
             let by_type = ["resource", "data", "ephemeral", "action"]
                 .into_iter()
-                .flat_map(|kind| file.root.under(kind))
+                .flat_map(|kind| file.root.under(kind).map(move |node| (kind, node)))
                 .chain(in_checks);
-            by_type.flat_map(move |by_type| {
-                by_type.members().map(move |resource| {
-                    let chosen = resource.named("provider").next().map(|reference| file.provider_named_by(reference));
-                    let name = chosen.or(by_type.key.split('_').next());
-                    (by_type.key.as_str(), name.unwrap_or_default())
+            by_type.flat_map(move |(kind, by_type)| {
+                by_type.members().map(move |block| {
+                    let chosen = block.named("provider").next().map(|reference| file.provider_named_by(reference));
+                    let provider = chosen.or(by_type.key.split('_').next()).unwrap_or_default();
+                    Resource { kind, type_name: &by_type.key, provider, file, block }
                 })
             })
         })
     }
 
-    fn provider_names(&self) -> impl Iterator<Item = &str> {
-        let declared =
-            self.files.iter().flat_map(|file| required_providers(&file.root).chain(file.root.under("provider")));
-        declared.map(|node| node.key.as_str()).chain(self.resource_types().map(|(_, provider)| provider))
+    /// Each place that calls for a provider, with its local name.
+    pub(super) fn provider_mentions(&self) -> impl Iterator<Item = (&str, &CodeFile, &Node)> {
+        let declared = self.files.iter().flat_map(|file| {
+            let nodes = required_providers(&file.root).chain(file.root.under("provider"));
+            nodes.map(move |node| (node.key.as_str(), &**file, node))
+        });
+        let importing = self.files.iter().flat_map(|file| {
+            let references = file.root.named("import").flat_map(|block| block.named("provider"));
+            references.map(move |reference| (file.provider_named_by(reference), &**file, reference))
+        });
+        self.resources()
+            .map(|resource| (resource.provider, resource.file, resource.block))
+            .chain(declared)
+            .chain(importing)
     }
+}
+
+pub(super) struct Resource<'a> {
+    /// The block's keyword.
+    pub kind: &'a str,
+    pub type_name: &'a str,
+    /// The local name of its provider.
+    pub provider: &'a str,
+    pub file: &'a CodeFile,
+    pub block: &'a Node,
 }
 
 fn required_providers(root: &Node) -> impl Iterator<Item = &Node> {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::file::CodeFile;
-use super::requirements::version_pins;
+use super::requirements::{Resource, version_pins};
 use super::syntax::Node;
+use super::variables::is_automatic;
 use super::{Config, Module};
 use crate::provider::ProviderSource;
 use crate::source::{Mistake, Source};
@@ -74,11 +75,7 @@ impl Config {
             ..WorkingCopy::default()
         };
         for (path, origin) in &self.assets {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let name = name.trim_end_matches(".json");
-            let is_variables =
-                path.parent() == Some(&self.root) && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"));
-            let content = if is_variables {
+            let content = if path.parent() == Some(&self.root) && is_automatic(path) {
                 Content::Text(Source::read(origin)?.text.clone())
             } else {
                 Content::CopyOf(origin.clone())
@@ -100,7 +97,7 @@ impl Config {
                     );
                 }
             }
-            for (type_name, provider) in module.resource_types() {
+            for Resource { type_name, provider, .. } in module.resources() {
                 copy.types.entry(module.provider_source(provider)?).or_default().insert(type_name.to_owned());
             }
             for file in &module.files {

@@ -14,8 +14,17 @@ pub struct Rehearsed {
     /// With the scenario's first variable values.
     pub config: Config,
     pub setup: Option<Config>,
+    /// The config after each `mutate`, but for values that only a run can give.
+    edited: Vec<Config>,
     /// Whether anything in the run may call AWS.
     pub needs_cloud: bool,
+}
+
+impl Rehearsed {
+    /// Every config that a run applies.
+    pub fn configs(&self) -> impl Iterator<Item = &Config> {
+        self.setup.iter().chain([&self.config]).chain(&self.edited)
+    }
 }
 
 impl Scenario {
@@ -29,7 +38,7 @@ impl Scenario {
             config.set_variable(&var.key, var.value.eval(&Fields::new())?)?;
         }
         self.check_subject_runs()?;
-        let history = self.play(config.clone())?;
+        let mut history = self.play(config.clone())?;
 
         let mut providers = BTreeSet::new();
         for version in history.iter().chain(&setup) {
@@ -49,6 +58,7 @@ impl Scenario {
         Ok(Rehearsed {
             config,
             setup,
+            edited: history.split_off(1),
             needs_cloud: !is_whole || steps_use_cloud || providers.iter().any(ProviderSource::talks_to_aws),
         })
     }

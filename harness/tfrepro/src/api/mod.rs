@@ -101,11 +101,12 @@ impl Run {
         let wanted = Wanted {
             subject,
             provider: Build::Release(version.parse().map_err(error)?),
-            terraform: options.terraform.first().cloned().unwrap_or(Build::Release(Release::Latest)),
+            terraform: options.engine.terraform.first().cloned().unwrap_or(Build::Release(Release::Latest)),
             terraform_constraint: Default::default(),
             pins: Default::default(),
+            is_trusted: true,
         };
-        let conditions = Conditions { needs_cloud, uses_relay: !options.no_relay, ..Conditions::default() };
+        let conditions = Conditions { needs_cloud, uses_relay: !options.engine.no_relay, ..Conditions::default() };
         let session = Box::pin(Session::open(&harness, config, wanted, conditions, &mut ToolsUsed::default()))
             .await
             .map_err(error)?;

@@ -48,3 +48,8 @@ pub fn check(args: &Args) -> Exit {
 pub fn print_mistakes(mistakes: &[Mistake]) {
     mistakes.iter().for_each(|mistake| report::to_stderr(&format!("{}\n", snippet::mistake(mistake))));
 }
+
+pub fn refuse(mistakes: &[Mistake]) -> Exit {
+    print_mistakes(mistakes);
+    Exit::Mistake
+}

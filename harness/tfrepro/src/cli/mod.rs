@@ -1,14 +1,18 @@
 //! The command line, and its exit codes.
 
+mod bisect;
 mod cache;
 mod check;
+mod nightly;
 mod run;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tfrepro_core::source::Mistake;
+use tfrepro_core::verdict::Standing;
 
+use crate::report::record::Record;
 use crate::report::{self, snippet};
 
 /// Reproduce Terraform provider bugs on any release, with no AWS account
@@ -25,6 +29,10 @@ enum Command {
     Run(run::Args),
     /// Validate scenarios and their configs, without running or fetching anything
     Check(check::Args),
+    /// Find the provider releases that brought a bug and fixed it
+    Bisect(bisect::Args),
+    /// Run scenarios on many releases, and compare the results with a baseline
+    Nightly(nightly::Args),
     /// Show, add to or shrink the cache of Terraform, providers and the emulator
     #[command(subcommand)]
     Cache(cache::Command),
@@ -41,6 +49,26 @@ pub enum Exit {
     Unexpected,
     Mistake,
     Interrupted,
+}
+
+impl Exit {
+    fn of(record: &Record) -> Self {
+        match record.standing {
+            _ if record.mistake => Self::Mistake,
+            Standing::AsExpected | Standing::Skipped => Self::AsExpected,
+            Standing::Inconclusive => Self::Inconclusive,
+            _ => Self::Unexpected,
+        }
+    }
+
+    /// To git, 2 and 3 would mean a bad commit. 125 skips one, and 128 ends the bisect.
+    fn for_git(self) -> ExitCode {
+        match self {
+            Self::Inconclusive => 125.into(),
+            Self::Mistake => 128.into(),
+            other => other.into(),
+        }
+    }
 }
 
 impl From<Exit> for ExitCode {
@@ -67,10 +95,21 @@ pub fn fail(error: anyhow::Error) -> Exit {
 
 /// The whole of the `tfrepro` binary.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        Command::Run(args) => run::run(&args),
-        Command::Check(args) => Ok(check::check(&args)),
-        Command::Cache(command) => cache::run(&command),
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--git-bisect") => {
+            report::to_stderr(&error.render().ansi().to_string());
+            return Exit::Mistake.for_git();
+        }
+        Err(error) => error.exit(),
     };
-    result.unwrap_or_else(fail).into()
+    let result = match &command {
+        Command::Run(args) => run::run(args),
+        Command::Check(args) => Ok(check::check(args)),
+        Command::Bisect(args) => bisect::run(args),
+        Command::Nightly(args) => nightly::run(args),
+        Command::Cache(command) => cache::run(command),
+    };
+    let exit = result.unwrap_or_else(fail);
+    if matches!(command, Command::Run(args) if args.git_bisect) { exit.for_git() } else { exit.into() }
 }

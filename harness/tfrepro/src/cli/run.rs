@@ -1,16 +1,15 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
-use futures_util::future::join_all;
-use tfrepro_core::verdict::Standing;
 
 use super::{Exit, check, fail};
-use crate::discover;
 use crate::options::RunOptions;
 use crate::report::live::Live;
+use crate::report::record::Record;
 use crate::report::{self, json, junit, summary};
-use crate::run::{Harness, RunResult, Scheduler};
+use crate::run::Job;
+use crate::runner::Runner;
+use crate::{Verdict, discover};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: tfrepro run scenarios/aws/asg-lifecycle-hook.hcl --provider-version 5.23.1")]
@@ -22,6 +21,11 @@ pub struct Args {
     #[command(flatten)]
     options: RunOptions,
 
+    /// Exit as `git bisect run` wants: 0 for the older commits' verdict (--expect, default correct),
+    /// 1 for the other, 125 for inconclusive and 128 for bad usage
+    #[arg(long, requires = "provider_path", conflicts_with = "provider_version")]
+    pub git_bisect: bool,
+
     /// Print one JSON document on standard output, and all else on standard error
     #[arg(long)]
     json: bool,
@@ -31,45 +35,28 @@ pub struct Args {
 pub async fn run(args: &Args) -> Result<Exit> {
     let (scenarios, mistakes) = discover::load_all(&args.paths);
     if !mistakes.is_empty() {
-        check::print_mistakes(&mistakes);
         if args.json {
             report::to_stdout(&json::run(&[], &mistakes));
         }
-        return Ok(Exit::Mistake);
+        return Ok(check::refuse(&mistakes));
     }
-    let live = Arc::new(Live::default());
-    let harness = Harness::from_env(live.progress())?;
-    harness.cancel_on_signal()?;
-    let scheduler = Scheduler::new(args.options.jobs)?;
+    let runner = Runner::new(&args.options.engine, Live::default())?;
     let jobs = scenarios.iter().flat_map(|scenario| args.options.expand(scenario));
-    let runs = jobs.enumerate().map(async |(place, job)| {
-        let _slot = harness.cancel.run_until_cancelled(scheduler.admit()).await?;
-        let follower = live.follow(place, &job);
-        // Boxed, so that a run takes no memory until it starts.
-        Box::pin(job.run(&harness, &|event| follower.show(event))).await
-    });
-    let results: Vec<_> = join_all(runs).await.into_iter().flatten().collect();
+    let expect = args.options.expect.or(args.git_bisect.then_some(Verdict::Correct));
+    let results = runner.run_all(jobs.map(|job| Job { expect, ..job })).await;
 
     if !results.is_empty() {
         let timings = if args.options.timings { summary::timings(&results) } else { String::new() };
-        (if args.json { report::to_stderr } else { report::to_stdout })(&(summary::render(&results) + &timings));
+        report::for_people(args.json, &(summary::render(&results) + &timings));
     }
     if args.json {
         report::to_stdout(&json::run(&results, &[]));
     }
     let unwritten = args.options.junit.as_ref().and_then(|path| junit::write(path, &results).err()).map(fail);
-    if harness.cancel.is_cancelled() {
+    if runner.is_interrupted() {
         report::to_stderr("interrupted\n");
         return Ok(Exit::Interrupted);
     }
-    Ok(results.iter().map(exit).chain(unwritten).max().unwrap_or(Exit::AsExpected))
-}
-
-fn exit(result: &RunResult) -> Exit {
-    match result.standing {
-        _ if result.mistake.is_some() => Exit::Mistake,
-        Standing::AsExpected | Standing::Skipped => Exit::AsExpected,
-        Standing::Inconclusive => Exit::Inconclusive,
-        _ => Exit::Unexpected,
-    }
+    let exits = results.iter().map(|result| Exit::of(&Record::of(result)));
+    Ok(exits.chain(unwritten).max().unwrap_or(Exit::AsExpected))
 }

@@ -1,12 +1,12 @@
 //! Why a run ended as it did: the check, the plan or calls behind it, and what to run next.
 
 use tfrepro_core::outcome::Call;
-use tfrepro_core::plan::{Change, Plan};
+use tfrepro_core::plan::{Change, Plan, is_within};
 use tfrepro_core::scenario::CheckReport;
 use tfrepro_core::verdict::{CheckResult, Ruling, Verdict};
 use tfrepro_core::version::Release;
 
-use super::{BAD, HEADING, snippet};
+use super::{BAD, HEADING, shell_words, snippet};
 use crate::options::Build;
 use crate::run::{RunResult, StepResult};
 
@@ -14,15 +14,11 @@ const LINE_LIMIT: usize = 20;
 
 /// Empty for a run in which every check held.
 pub fn render(result: &RunResult) -> String {
-    let mut parts: Vec<String> = result.steps.iter().filter(|step| step.ruling != Ruling::Clear).map(step).collect();
-    parts.extend(result.mistake.iter().map(snippet::mistake));
-    parts.retain(|part| !part.is_empty());
-    if result.is_skipped() || (parts.is_empty() && result.verdict == Verdict::Correct) {
+    let findings = findings(result);
+    if result.is_skipped() || (findings.is_empty() && result.verdict == Verdict::Correct) {
         return String::new();
     }
-    if let (Verdict::Inconclusive, None, Some(cause)) = (result.verdict, &result.mistake, &result.cause) {
-        parts.push(format!("{BAD}inconclusive{BAD:#}: {cause}\n"));
-    }
+    let mut parts = Vec::from_iter((!findings.is_empty()).then_some(findings));
     parts.push(format!("{HEADING}next{HEADING:#}: {}\n", next_command(result)));
     let heading = format!(
         "{} on {} {}",
@@ -31,6 +27,17 @@ pub fn render(result: &RunResult) -> String {
         result.version()
     );
     format!("\n{HEADING}── {heading}: {}{HEADING:#}\n\n{}", result.verdict, parts.join("\n"))
+}
+
+/// The part that says nothing of this machine.
+pub fn findings(result: &RunResult) -> String {
+    let mut parts: Vec<String> = result.steps.iter().filter(|step| step.ruling != Ruling::Clear).map(step).collect();
+    parts.extend(result.mistake.iter().map(snippet::mistake));
+    parts.retain(|part| !part.is_empty());
+    if let (Verdict::Inconclusive, None, Some(cause)) = (result.verdict, &result.mistake, &result.cause) {
+        parts.push(format!("{BAD}inconclusive{BAD:#}: {cause}\n"));
+    }
+    parts.join("\n")
 }
 
 fn step(step: &StepResult) -> String {
@@ -52,7 +59,7 @@ fn step(step: &StepResult) -> String {
         text += &section("plan", plan_lines(plan, &written));
     }
     if is_read("calls") {
-        text += &section("calls", call_lines(&outcome.calls, |call| !is_look_up(call) || is_named(call, &written)));
+        text += &section("calls", call_lines(&outcome.calls, |call| !call.is_look_up() || is_named(call, &written)));
     } else if !outcome.ok {
         text += &section(
             "failed calls",
@@ -99,12 +106,6 @@ fn difference_lines(change: &Change) -> Vec<String> {
     if !matches!(change.action.as_str(), "update" | "replace") {
         return Vec::new();
     }
-    let is_within = |path: &str, outer: &[String]| {
-        outer.iter().any(|outer| {
-            path.strip_prefix(outer.as_str())
-                .is_some_and(|rest| outer.is_empty() || rest.is_empty() || rest.starts_with(['.', '[']))
-        })
-    };
     let mut differences = change.differences();
     // Causes first: a replacement makes every computed attribute unknown.
     differences.sort_by_key(|difference| {
@@ -119,12 +120,6 @@ fn difference_lines(change: &Change) -> Vec<String> {
         format!("  {} = {values}{forces}", if difference.path.is_empty() { "value" } else { &difference.path })
     };
     differences.iter().map(line).collect()
-}
-
-fn is_look_up(call: &Call) -> bool {
-    call.operation
-        .as_ref()
-        .is_some_and(|name| ["Describe", "Get", "List", "Head"].iter().any(|verb| name.starts_with(verb)))
 }
 
 fn is_named(call: &Call, written: &str) -> bool {
@@ -149,7 +144,7 @@ fn next_command(result: &RunResult) -> String {
     let path = result.job.loaded.path().to_string_lossy();
     if let Some(kept) = &result.kept {
         let (folder, plan) = (format!("-chdir={}", kept.config.display()), kept.plan.to_string_lossy());
-        return shell_words(&[&kept.terraform.to_string_lossy(), &folder, "show", &plan]);
+        return shell_words([&*kept.terraform.to_string_lossy(), &folder, "show", &plan]);
     }
     // Under `cargo run` or `cargo test` in a checkout, `tfrepro` is not on the PATH.
     let in_checkout = std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == "tfrepro-cli");
@@ -166,9 +161,5 @@ fn next_command(result: &RunResult) -> String {
     }
     words.extend((!result.job.uses_relay).then_some("--no-relay"));
     words.extend((result.mistake.is_none() && !result.steps.is_empty()).then_some("--keep"));
-    shell_words(&words)
-}
-
-fn shell_words(words: &[&str]) -> String {
-    shlex::Quoter::new().allow_nul(true).join(words.iter().copied()).unwrap_or_default()
+    shell_words(words)
 }

@@ -1,49 +1,57 @@
 //! JUnit XML: a suite for each scenario and a case for each run.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use tfrepro_core::verdict::Verdict;
 
-use super::{evidence, summary, without_colour};
+use super::record::Record;
 use crate::run::RunResult;
 
+pub const FAILURE: NonSuccessKind = NonSuccessKind::Failure;
+pub const ERROR: NonSuccessKind = NonSuccessKind::Error;
+
 pub fn write(path: &Path, results: &[RunResult]) -> Result<()> {
-    let mut report = Report::new("tfrepro");
-    for runs in results.chunk_by(|a, b| a.job.loaded.path() == b.job.loaded.path()) {
-        let mut suite = TestSuite::new(runs[0].job.loaded.path().display().to_string());
-        suite.add_test_cases(runs.iter().map(case)).set_time(runs.iter().map(RunResult::duration).sum());
-        report.add_test_suite(suite);
-    }
-    let xml = report.to_string()?;
+    let records = results.iter().map(Record::with_evidence);
+    let xml = render(records.map(|record| case(&record, status(&record), record.standing_text())))?;
     let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, xml));
     written.with_context(|| format!("cannot write the JUnit report to {}", path.display()))
 }
 
-fn case(result: &RunResult) -> TestCase {
-    let evidence = without_colour(&evidence::render(result));
-    let mut status = match result.verdict {
-        _ if result.is_skipped() => TestCaseStatus::skipped(),
-        _ if result.passed() => TestCaseStatus::success(),
-        Verdict::Inconclusive => TestCaseStatus::non_success(NonSuccessKind::Error),
-        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
-    };
-    status.set_type(result.verdict.to_string()).set_message(summary::standing(result)).set_description(evidence.trim());
-    let scenario = result.scenario();
-    let terraform =
-        result.tools.terraform_version.as_ref().map(|version| format!(", terraform {version}")).unwrap_or_default();
-    let mut case = TestCase::new(format!("{} {}{terraform}", scenario.subject.name.value, result.version()), status);
-    case.set_classname(scenario.source.path.display().to_string()).set_time(result.duration());
-    if result.is_skipped() {
-        return case;
+/// The cases of one scenario must be adjacent.
+pub fn render(cases: impl Iterator<Item = TestCase>) -> Result<String> {
+    let (mut report, cases) = (Report::new("tfrepro"), Vec::from_iter(cases));
+    for runs in cases.chunk_by(|a, b| a.classname == b.classname) {
+        let mut suite = TestSuite::new(runs[0].classname.as_deref().unwrap_or_default());
+        suite.add_test_cases(runs.to_vec()).set_time(runs.iter().flat_map(|case| case.time).sum());
+        report.add_test_suite(suite);
     }
-    case.add_property(("verdict".to_owned(), result.verdict.to_string()));
-    case.set_system_out(format!(
-        "{}: {}\n{}\n{evidence}",
-        scenario.title,
-        summary::verdict(result),
-        summary::remarks(result).join("\n")
-    ));
+    Ok(report.to_string()?)
+}
+
+pub fn status(record: &Record) -> TestCaseStatus {
+    match record.verdict {
+        None => TestCaseStatus::skipped(),
+        _ if record.passed() => TestCaseStatus::success(),
+        Some(Verdict::Inconclusive) => TestCaseStatus::non_success(ERROR),
+        _ => TestCaseStatus::non_success(FAILURE),
+    }
+}
+
+pub fn case(record: &Record, mut status: TestCaseStatus, message: String) -> TestCase {
+    let kind = record.verdict.map_or("skipped".to_owned(), |verdict| verdict.to_string());
+    status.set_type(&kind).set_message(message).set_description(&record.evidence);
+    let terraform = record.terraform.as_ref().map(|version| format!(", terraform {version}")).unwrap_or_default();
+    let mut case = TestCase::new(format!("{} {}{terraform}", record.provider, record.version), status);
+    // Read from a file, the time may be any number.
+    let time = Duration::try_from_secs_f64(record.seconds.min(1e9)).unwrap_or_default();
+    case.set_classname(&record.scenario).set_time(time);
+    if record.verdict.is_some() {
+        let (title, remarks, evidence) = (&record.title, record.remarks.join("\n"), &record.evidence);
+        case.add_property(("verdict".to_owned(), kind));
+        case.set_system_out(format!("{title}: {}\n{remarks}\n{evidence}", record.verdict_text()));
+    }
     case
 }

@@ -1,6 +1,7 @@
 //! Progress on standard error: a line for each step and each download, animated on a terminal.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -17,6 +18,8 @@ pub struct Live {
     downloads: Mutex<HashMap<String, ProgressBar>>,
     /// The place of the run whose lines are shown as they come, and the runs that have not had their turn.
     queue: Mutex<(usize, HashMap<usize, Turn>)>,
+    followed: AtomicUsize,
+    is_quiet: bool,
 }
 
 #[derive(Default)]
@@ -54,13 +57,18 @@ impl Drop for Follower<'_> {
 }
 
 impl Live {
+    /// Shows no line for a run's steps, for a command that makes many runs.
+    pub fn quiet() -> Self {
+        Self { is_quiet: true, ..Self::default() }
+    }
+
     pub fn progress(self: &Arc<Self>) -> Progress {
         let live = Arc::clone(self);
         Arc::new(move |fetch| live.download(fetch))
     }
 
-    /// Follows the run that comes at `place`, counting from 0.
-    pub fn follow(&self, place: usize, job: &Job) -> Follower<'_> {
+    pub fn follow(&self, job: &Job) -> Follower<'_> {
+        let place = self.followed.fetch_add(1, Ordering::SeqCst);
         let scenario = &job.loaded.scenario;
         let title = format!("{} on {} {}", job.loaded.path().display(), scenario.subject.name.value, job.provider);
         self.in_turn(place, |turn| turn.lines.push(format!("{HEADING}{title}{HEADING:#}")));
@@ -74,7 +82,7 @@ impl Live {
         let (current, turns) = &mut *queue;
         change(turns.entry(place).or_default());
         while let Some(turn) = turns.get_mut(current) {
-            turn.lines.drain(..).for_each(|line| self.line(&line));
+            turn.lines.drain(..).filter(|_| !self.is_quiet).for_each(|line| self.line(&line));
             if !turn.has_ended {
                 break;
             }
@@ -83,7 +91,7 @@ impl Live {
         }
     }
 
-    fn line(&self, text: &str) {
+    pub fn line(&self, text: &str) {
         self.bars.suspend(|| to_stderr(&format!("{text}\n")));
     }
 

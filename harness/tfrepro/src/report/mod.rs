@@ -1,16 +1,22 @@
 //! Everything that tfrepro prints or writes as a report.
 
+pub mod bisect;
 pub mod cache;
+pub mod comparison;
 pub mod evidence;
 pub mod json;
 pub mod junit;
 pub mod live;
+pub mod markdown;
+pub mod nightly;
+pub mod record;
 pub mod snippet;
 pub mod summary;
 
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use tfrepro_core::verdict::Verdict;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const NOTABLE: Style = AnsiColor::Yellow.on_default();
@@ -25,6 +31,28 @@ pub fn to_stdout(text: &str) {
 
 pub fn to_stderr(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Standard output, unless a JSON document is to have that to itself.
+pub fn for_people(is_json: bool, text: &str) {
+    if is_json { to_stderr(text) } else { to_stdout(text) }
+}
+
+fn verdict_style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Correct => GOOD,
+        Verdict::Reproduced => NOTABLE,
+        Verdict::Inconclusive => BAD,
+    }
+}
+
+pub fn abridged(text: &str, width: usize) -> String {
+    text.char_indices().nth(width).map_or(text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
+pub fn shell_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words = Vec::from_iter(words);
+    shlex::Quoter::new().allow_nul(true).join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
 }
 
 pub fn without_colour(text: &str) -> String {

@@ -32,6 +32,19 @@ pub struct Job {
     pub expect: Option<Verdict>,
     pub keep: bool,
     pub uses_relay: bool,
+    pub detail: Detail,
+    /// Whether the config may act on this machine.
+    pub is_trusted: bool,
+}
+
+/// How much a run finds out and keeps. Each level costs further Terraform commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Verdict,
+    /// Also the sensitive values, so that its reports can be scrubbed.
+    Public,
+    /// Also every step's plan and calls.
+    Full,
 }
 
 pub enum Event<'a> {
@@ -50,6 +63,18 @@ impl Job {
             result = result.with_attempt(self.attempt(harness, listen).await?);
         }
         Some(result)
+    }
+
+    pub fn wanted(&self) -> Wanted {
+        let scenario = &self.loaded.scenario;
+        Wanted {
+            subject: scenario.subject.source.clone(),
+            provider: self.provider.clone(),
+            terraform: self.terraform.clone(),
+            terraform_constraint: scenario.terraform.clone(),
+            pins: scenario.dependencies.iter().map(|pin| (pin.source.value.clone(), pin.version.clone())).collect(),
+            is_trusted: self.is_trusted,
+        }
     }
 
     async fn skipped_release(&self, harness: &Harness) -> Option<Version> {
@@ -86,13 +111,6 @@ impl Job {
         result: &mut RunResult,
     ) -> Result<()> {
         let Loaded { scenario, rehearsed } = &*self.loaded;
-        let wanted = Wanted {
-            subject: scenario.subject.source.clone(),
-            provider: self.provider.clone(),
-            terraform: self.terraform.clone(),
-            terraform_constraint: scenario.terraform.clone(),
-            pins: scenario.dependencies.iter().map(|pin| (pin.source.value.clone(), pin.version.clone())).collect(),
-        };
         let conditions = Conditions {
             needs_cloud: rehearsed.needs_cloud,
             env: scenario.env.clone(),
@@ -101,7 +119,7 @@ impl Job {
         };
         let opening = async {
             let mut session =
-                Session::open(harness, rehearsed.config.clone(), wanted, conditions, &mut result.tools).await?;
+                Session::open(harness, rehearsed.config.clone(), self.wanted(), conditions, &mut result.tools).await?;
             if let Some(setup) = &rehearsed.setup {
                 listen(Event::StepStarted("setup"));
                 session.set_up(setup.clone()).await?;
@@ -111,7 +129,7 @@ impl Job {
         let Some(session) = harness.cancel.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());
-        let played = Player::new(scenario, &mut session).play(listen, judge, result).await;
+        let played = Player::new(scenario, self.detail, &mut session).play(listen, judge, result).await;
         session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
         result.notes.splice(..0, session.notes());
         result.modelled = session.cloud.modelled().await;

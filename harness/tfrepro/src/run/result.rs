@@ -10,9 +10,9 @@ use tfrepro_core::value::Value;
 use tfrepro_core::verdict::{Ruling, Standing, Verdict};
 use tfrepro_core::version::Version;
 
-use super::Job;
 use super::session::Kept;
 use super::tools::ToolsUsed;
+use super::{Detail, Job};
 use crate::options::Build;
 
 #[derive(Debug)]
@@ -119,8 +119,11 @@ impl RunResult {
         }
     }
 
-    pub fn passed(&self) -> bool {
-        matches!(self.standing, Standing::AsExpected | Standing::Skipped) && self.mistake.is_none()
+    /// The Terraform and the cloud, for a sentence.
+    pub fn setting(&self) -> String {
+        let terraform = self.tools.terraform_version.as_ref().map(|version| format!("Terraform {version}"));
+        let cloud = self.job.loaded.rehearsed.needs_cloud.then(|| "moto".to_owned());
+        Vec::from_iter(terraform.into_iter().chain(cloud)).join(" and ")
     }
 
     /// Trouble that did not fail its step.
@@ -146,9 +149,10 @@ impl StepResult {
         mut checks: Vec<CheckReport>,
         ruling: Ruling,
         duration: Duration,
+        detail: Detail,
     ) -> Self {
         (outcome.state, outcome.result, outcome.imported) = (None, None, None);
-        if ruling == Ruling::Clear {
+        if ruling == Ruling::Clear && detail < Detail::Full {
             outcome.plan = None;
             outcome.calls.iter_mut().for_each(|call| call.input = Value::Null);
             checks

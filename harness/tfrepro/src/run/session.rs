@@ -90,8 +90,7 @@ impl Session {
             folder,
         };
         session.sync().await?;
-        let cache = harness.toolchain.cache();
-        cache.shrink_to(cache.max_bytes())?;
+        harness.toolchain.cache().tidy();
         Ok(session)
     }
 

@@ -13,18 +13,19 @@ use tfrepro_core::source::Mistake;
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
 
-use super::{Event, RunResult, Session, StepResult};
+use super::{Detail, Event, RunResult, Session, StepResult};
 
 pub struct Player<'a> {
     scenario: &'a Scenario,
+    detail: Detail,
     session: &'a mut Session,
     /// What `steps.LABEL` reads.
     labelled: Fields,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(scenario: &'a Scenario, session: &'a mut Session) -> Self {
-        Self { scenario, session, labelled: Fields::new() }
+    pub fn new(scenario: &'a Scenario, detail: Detail, session: &'a mut Session) -> Self {
+        Self { scenario, detail, session, labelled: Fields::new() }
     }
 
     pub async fn play(
@@ -61,7 +62,7 @@ impl<'a> Player<'a> {
                 return Ok(());
             }
             let goes_on = judge.record(&format!("{name} (line {})", step.keyword.line()), &ruling);
-            let finished = StepResult::new(step, outcome, checks, ruling, started.elapsed());
+            let finished = StepResult::new(step, outcome, checks, ruling, started.elapsed(), self.detail);
             listen(Event::StepEnded(&finished));
             result.steps.push(finished);
             if !goes_on {
@@ -113,7 +114,10 @@ impl<'a> Player<'a> {
         let names = self.with_steps(state_names(state.as_deref()));
         match &step.action {
             Action::Terraform(command) => {
-                return self.session.terraform(command, self.scenario.needs(step, "plan")).await;
+                return self
+                    .session
+                    .terraform(command, self.detail > Detail::Verdict || self.scenario.needs(step, "plan"))
+                    .await;
             }
             Action::Call(call) => return self.call(call, &self.session.cloud.resolve(&call.name).await?, &names).await,
             Action::Import(import) => {

@@ -25,6 +25,67 @@ pub struct Wanted {
     pub terraform: Build,
     pub terraform_constraint: Constraint,
     pub pins: BTreeMap<ProviderSource, Version>,
+    /// Whether configs may act on this machine.
+    pub is_trusted: bool,
+}
+
+impl Wanted {
+    /// Completes `config` with its remote modules, and refuses it before any provider is fetched for it.
+    async fn admit(&self, toolchain: &Toolchain, config: &mut Config) -> Result<()> {
+        while let Some((module, at)) = config.unfetched_module() {
+            let folders =
+                toolchain.module(&module).await.with_context(|| format!("{at}: could not fetch the module"))?;
+            config.add_fetched(module, &folders)?;
+        }
+        Ok(if self.is_trusted { Ok(()) } else { config.refuse_host_access() }?)
+    }
+
+    async fn choose_terraform(
+        &self,
+        toolchain: &Toolchain,
+        config: &Config,
+        notes: &mut Vec<String>,
+    ) -> Result<(Version, Constraint)> {
+        let required = config.requirements()?.terraform;
+        let constraint = self.terraform_constraint.clone().and(&required).and(&SUPPORTED_TERRAFORM.parse()?);
+        let version = match &self.terraform {
+            Build::Release(release) => choose(toolchain, &Tool::Terraform, release, &constraint, notes).await?,
+            Build::Path(path) => tfrepro_terraform::version_of(path).await?,
+        };
+        Ok((version, constraint))
+    }
+
+    /// The release of each provider that `config` needs, but for those that `is_settled`.
+    async fn choose_providers(
+        &self,
+        toolchain: &Toolchain,
+        config: &Config,
+        is_settled: impl Fn(&ProviderSource) -> bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<(ProviderSource, Version)>> {
+        let mut chosen = Vec::new();
+        for (source, constraint) in
+            config.requirements()?.providers.into_iter().filter(|(source, _)| !is_settled(source))
+        {
+            let locked = config.locked_version(&source)?.filter(|version| constraint.allows(version));
+            let release = self.pins.get(&source).cloned().or(locked).map_or(Release::Latest, Release::Exact);
+            let version = choose(toolchain, &Tool::Provider(source.clone()), &release, &constraint, notes).await?;
+            chosen.push((source, version));
+        }
+        Ok(chosen)
+    }
+
+    /// Names the tools that a run would use besides the provider under test, without fetching them.
+    pub async fn describe_others(&self, toolchain: &Toolchain, config: &mut Config) -> Result<Vec<String>> {
+        self.admit(toolchain, config).await?;
+        let terraform = match &self.terraform {
+            Build::Path(path) => tfrepro_toolchain::sha256(path)?,
+            Build::Release(_) => self.choose_terraform(toolchain, config, &mut Vec::new()).await?.0.to_string(),
+        };
+        let others =
+            self.choose_providers(toolchain, config, |source| *source == self.subject, &mut Vec::new()).await?;
+        Ok(others.iter().map(|(source, version)| format!("{source} {version}")).chain([terraform]).collect())
+    }
 }
 
 /// What a run used, as far as it got.
@@ -46,10 +107,9 @@ pub struct Binary {
 
 pub struct Tools {
     pub terraform: Binary,
-    subject: ProviderSource,
+    wanted: Wanted,
     under_test: Binary,
     providers: BTreeMap<ProviderSource, Binary>,
-    pins: BTreeMap<ProviderSource, Version>,
     /// Whether any config of the run has called for the provider under test.
     is_subject_used: bool,
     pub notes: Vec<String>,
@@ -70,13 +130,9 @@ impl Tools {
             used.provider_version =
                 Some(choose(toolchain, &subject, release, &Constraint::default(), &mut notes).await?);
         }
-        fetch_modules(toolchain, config).await?;
-        let requirements = config.requirements()?;
-        let constraint = wanted.terraform_constraint.and(&requirements.terraform).and(&SUPPORTED_TERRAFORM.parse()?);
-        let terraform_version = used.terraform_version.insert(match &wanted.terraform {
-            Build::Release(release) => choose(toolchain, &Tool::Terraform, release, &constraint, &mut notes).await?,
-            Build::Path(path) => tfrepro_terraform::version_of(path).await?,
-        });
+        wanted.admit(toolchain, config).await?;
+        let (terraform_version, constraint) = wanted.choose_terraform(toolchain, config, &mut notes).await?;
+        let terraform_version = used.terraform_version.insert(terraform_version);
         ensure!(
             constraint.allows(terraform_version),
             "Terraform {terraform_version} does not fit {constraint}; choose another with --terraform"
@@ -87,29 +143,23 @@ impl Tools {
             obtain(toolchain, &subject, &wanted.provider, used.provider_version.clone().unwrap_or(LOCAL_BUILD)),
         )?;
         used.provider_source = Some(under_test.lease.as_ref().map_or("path", |lease| &lease.entry.source).to_owned());
-        if let Some(pin) = requirements.providers.get(&wanted.subject).filter(|pin| !pin.allows(&under_test.version)) {
+        if let Some(pin) =
+            config.requirements()?.providers.get(&wanted.subject).filter(|pin| !pin.allows(&under_test.version))
+        {
             notes.push(format!("the release under test overrides the config's pin of {} ({pin})", wanted.subject));
         }
         let providers = BTreeMap::from([(wanted.subject.clone(), under_test.clone())]);
-        Ok(Self {
-            terraform,
-            subject: wanted.subject,
-            under_test,
-            providers,
-            pins: wanted.pins,
-            is_subject_used: false,
-            notes,
-        })
+        Ok(Self { terraform, wanted, under_test, providers, is_subject_used: false, notes })
     }
 
     /// With remote modules, this cannot be known before the run.
     pub fn unused_subject(&self) -> Option<String> {
-        (!self.is_subject_used).then(|| format!("the config does not use {}", self.subject))
+        (!self.is_subject_used).then(|| format!("the config does not use {}", self.wanted.subject))
     }
 
     /// Puts another release in the place of the one under test. `None` puts that back.
     pub async fn switch(&mut self, toolchain: &Toolchain, release: Option<&Release>) -> Result<()> {
-        let tool = Tool::Provider(self.subject.clone());
+        let tool = Tool::Provider(self.wanted.subject.clone());
         let binary = match release {
             Some(release) => {
                 cached(
@@ -121,26 +171,21 @@ impl Tools {
             }
             None => self.under_test.clone(),
         };
-        self.notes.extend(release.map(|_| format!("some steps ran on {} {}", self.subject, binary.version)));
-        self.providers.insert(self.subject.clone(), binary);
+        self.notes.extend(release.map(|_| format!("some steps ran on {} {}", self.wanted.subject, binary.version)));
+        self.providers.insert(self.wanted.subject.clone(), binary);
         Ok(())
     }
 
     /// Every provider so far, after fetching what `config` newly needs. One that an edit made
     /// unnecessary stays, because the state may still hold its resources.
     pub async fn providers(&mut self, toolchain: &Toolchain, config: &mut Config) -> Result<Vec<Provider>> {
-        fetch_modules(toolchain, config).await?;
-        let mut missing = Vec::new();
-        for (source, constraint) in config.requirements()?.providers {
-            self.is_subject_used |= source == self.subject;
-            if !self.providers.contains_key(&source) {
-                let tool = Tool::Provider(source.clone());
-                let locked = config.locked_version(&source)?.filter(|version| constraint.allows(version));
-                let release = self.pins.get(&source).cloned().or(locked).map_or(Release::Latest, Release::Exact);
-                let version = choose(toolchain, &tool, &release, &constraint, &mut self.notes).await?;
-                missing.push(async move { anyhow::Ok((source, cached(toolchain, &tool, version).await?)) });
-            }
-        }
+        self.wanted.admit(toolchain, config).await?;
+        self.is_subject_used |= config.requirements()?.providers.contains_key(&self.wanted.subject);
+        let is_settled = |source: &ProviderSource| self.providers.contains_key(source);
+        let missing = self.wanted.choose_providers(toolchain, config, is_settled, &mut self.notes).await?;
+        let missing = missing.into_iter().map(|(source, version)| async move {
+            anyhow::Ok((source.clone(), cached(toolchain, &Tool::Provider(source), version).await?))
+        });
         self.providers.extend(try_join_all(missing).await?);
         let provider = |(source, binary): (&ProviderSource, &Binary)| Provider {
             source: source.clone(),
@@ -150,14 +195,6 @@ impl Tools {
         };
         Ok(self.providers.iter().map(provider).collect())
     }
-}
-
-async fn fetch_modules(toolchain: &Toolchain, config: &mut Config) -> Result<()> {
-    while let Some((module, at)) = config.unfetched_module() {
-        let folders = toolchain.module(&module).await.with_context(|| format!("{at}: could not fetch the module"))?;
-        config.add_fetched(module, &folders)?;
-    }
-    Ok(())
 }
 
 /// `constraint` narrows only what "latest" means.

@@ -1,0 +1,50 @@
+//! What a config that was not written as a test may not do without `--trust`.
+
+use super::file::CodeFile;
+use super::syntax::Node;
+use super::{Config, Module};
+use crate::provider::ProviderSource;
+use crate::source::Mistake;
+
+/// HashiCorp's providers that write no files, start no programs and connect only through the gateway.
+const INERT: &[&str] = &["aws", "awscc", "cloudinit", "null", "random", "time", "tls"];
+/// The exceptions among their data sources, and Terraform's own.
+const REACHING_TYPES: &[&str] = &["terraform_remote_state", "tls_certificate"];
+
+pub fn is_inert(provider: &ProviderSource) -> bool {
+    let is_hashicorps = provider.is_on_default_host() && provider.namespace == "hashicorp";
+    (is_hashicorps && INERT.contains(&provider.name.as_str())) || provider.is_built_in()
+}
+
+pub fn needs_trust(what: impl std::fmt::Display) -> Mistake {
+    Mistake::new(format!("{what} can act on this machine"))
+        .help("remove it, or read the config and then run again with --trust")
+}
+
+impl Config {
+    pub fn refuse_host_access(&self) -> Result<(), Mistake> {
+        self.modules.values().try_for_each(Module::refuse_host_access)
+    }
+}
+
+impl Module {
+    fn refuse_host_access(&self) -> Result<(), Mistake> {
+        let refuse = |what: String, file: &CodeFile, node: &Node| Err(needs_trust(what).at(&file.first_line(node)));
+        for file in &self.files {
+            let resources = file.root.under("resource").flat_map(Node::members).chain(file.root.named("removed"));
+            if let Some(provisioner) = resources.flat_map(|resource| resource.named("provisioner")).next() {
+                return refuse("a provisioner".to_owned(), file, provisioner);
+            }
+        }
+        if let Some(usage) = self.resources().find(|usage| REACHING_TYPES.contains(&usage.type_name)) {
+            return refuse(format!("`{}`", usage.type_name), usage.file, usage.block);
+        }
+        for (name, file, node) in self.provider_mentions() {
+            let source = self.provider_source(name)?;
+            if !is_inert(&source) {
+                return refuse(format!("the provider {source}"), file, node);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! Writes values as HCL in which `${` and `%{` stay text.
+
+use hcl_edit::Ident;
+use hcl_edit::expr::Expression;
+
+use crate::value::Value;
+
+pub fn string(text: &str) -> String {
+    Expression::from(text).to_string()
+}
+
+/// One line.
+pub fn literal(value: &Value) -> String {
+    match value {
+        Value::String(text) => string(text),
+        Value::List(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
+        Value::Object(fields) if !fields.is_empty() => {
+            let entries: Vec<_> =
+                fields.iter().map(|(name, value)| format!("{} = {}", key(name), literal(value))).collect();
+            format!("{{ {} }}", entries.join(", "))
+        }
+        _ => value.to_json().to_string(),
+    }
+}
+
+/// An object's key, quoted unless it is safe bare.
+pub fn key(name: &str) -> String {
+    let is_bare = Ident::try_new(name).is_ok() && !["for", "null", "true", "false"].contains(&name);
+    if is_bare { name.to_owned() } else { string(name) }
+}
+
+/// `name = value` lines with their signs aligned, as `terraform fmt` would have them.
+pub fn arguments(indent: &str, arguments: &[(impl AsRef<str>, String)]) -> String {
+    let width = arguments.iter().map(|(name, _)| name.as_ref().chars().count()).max().unwrap_or(0);
+    arguments.iter().map(|(name, value)| format!("{indent}{:width$} = {value}\n", name.as_ref())).collect()
+}

@@ -1,0 +1,58 @@
+//! The finished probes of a bisect, kept until it ends so that it can resume.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tfrepro_cloud::{REQUIREMENTS, SIDECAR_FILES};
+use tfrepro_toolchain::{fingerprint, sha256, write_json};
+
+use super::Probe;
+use super::symptom::Symptom;
+use crate::run::{Harness, Job};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Journal {
+    #[serde(skip)]
+    path: PathBuf,
+    pub probes: Vec<Probe>,
+    /// For a plain config: the failure that the search follows.
+    pub symptom: Option<Symptom>,
+}
+
+impl Journal {
+    /// Empty unless the same jobs were interrupted before, with the same files and tools.
+    pub async fn open(harness: &Harness, jobs: &[Job]) -> Result<Self> {
+        let sidecar = fingerprint(SIDECAR_FILES.iter().map(|(_, text)| *text).chain([REQUIREMENTS]));
+        let mut parts = BTreeSet::from([env!("CARGO_PKG_VERSION").to_owned(), sidecar]);
+        for job in jobs {
+            parts.insert(format!("{} {}", job.uses_relay, job.loaded.scenario.source.text));
+            let mut files = BTreeSet::new();
+            for mut config in job.loaded.rehearsed.configs().cloned() {
+                parts.extend(job.wanted().describe_others(&harness.toolchain, &mut config).await?);
+                files.extend(config.code().map(|code| code.path.clone()).chain(config.other_files()));
+            }
+            // By name, because a remote module's folder differs from one process to the next.
+            for file in files {
+                parts.insert(format!("{:?} {}", file.file_name(), sha256(&file)?));
+            }
+        }
+        let cache = harness.toolchain.cache();
+        let added = cache.entries().into_iter().filter(|(entry, _)| entry.is_added_by_user());
+        parts.extend(added.map(|(entry, _)| format!("{} {} {}", entry.name, entry.version, entry.sha256)));
+
+        let path = cache.root().join("bisects").join(format!("{}.json", fingerprint(parts)));
+        let stored = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Ok(Self { path, ..stored.unwrap_or_default() })
+    }
+
+    /// A journal that cannot be written costs only time.
+    pub fn save(&self) {
+        let _ = write_json(&self.path, self);
+    }
+
+    pub fn discard(&self) {
+        let _ = std::fs::remove_file(&self.path);
+    }
+}

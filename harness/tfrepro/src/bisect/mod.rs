@@ -1,0 +1,256 @@
+//! Drives the search for the releases at which a verdict flips.
+
+mod finding;
+mod journal;
+mod plain;
+mod symptom;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use tfrepro_core::outcome::Outcome;
+use tfrepro_core::search::bisect::{Flip, Known, Search, flips};
+use tfrepro_core::source::Mistake;
+use tfrepro_core::verdict::{Ruling, Verdict};
+use tfrepro_core::version::{Constraint, Release, Version};
+use tfrepro_toolchain::Tool;
+use tokio::task::JoinSet;
+
+pub use self::finding::{Boundary, Finding, Kind, Probe};
+use self::journal::Journal;
+pub use self::plain::Plain;
+pub use self::symptom::Symptom;
+use crate::discover::Loaded;
+use crate::options::{Build, Engine};
+use crate::report::bisect as report;
+use crate::run::{Detail, Job, RunResult};
+use crate::runner::Runner;
+
+pub struct Request<'a> {
+    pub runner: &'a Runner,
+    pub engine: &'a Engine,
+    pub loaded: Arc<Loaded>,
+    /// A plain config whose symptom is yet to be seen.
+    pub learn_from: Option<&'a Plain>,
+    pub is_trusted: bool,
+    pub from: Option<Version>,
+    pub to: Option<Version>,
+}
+
+struct Bisection<'a> {
+    request: Request<'a>,
+    /// The stable releases within the bounds, and those of them that `skip` leaves.
+    listed: Vec<Version>,
+    candidates: Vec<Version>,
+    known: Known,
+    journal: Journal,
+    finding: Finding,
+    first_mistake: Option<Mistake>,
+    fetching: (JoinSet<()>, BTreeSet<usize>),
+}
+
+/// After an interruption, the finding has the finished probes and no boundary.
+pub async fn bisect(request: Request<'_>) -> Result<Finding> {
+    let finding = Finding {
+        loaded: Arc::clone(&request.loaded),
+        symptom: None,
+        probes: Vec::new(),
+        confirmations: Vec::new(),
+        boundaries: Vec::new(),
+        flaky: Vec::new(),
+        affected: Vec::new(),
+        notes: Vec::new(),
+    };
+    let mut bisection = Bisection {
+        request,
+        listed: Vec::new(),
+        candidates: Vec::new(),
+        known: Known::new(),
+        journal: Journal::default(),
+        finding,
+        first_mistake: None,
+        fetching: Default::default(),
+    };
+    let cancel = bisection.request.runner.harness.cancel.clone();
+    cancel.run_until_cancelled(Box::pin(bisection.prepare())).await.transpose()?;
+    if !cancel.is_cancelled() && bisection.search().await?.is_some() && bisection.confirm().await.is_some() {
+        bisection.journal.discard();
+    }
+    let gave_no_verdict = bisection.known.values().all(|verdict| *verdict == Verdict::Inconclusive);
+    match bisection.first_mistake {
+        Some(mistake) if gave_no_verdict && !cancel.is_cancelled() => Err(mistake.into()),
+        _ => Ok(Finding { symptom: bisection.journal.symptom, ..bisection.finding }),
+    }
+}
+
+impl Bisection<'_> {
+    fn tool(&self) -> Tool {
+        Tool::Provider(self.finding.loaded.scenario.subject.source.clone())
+    }
+
+    fn jobs(&self, release: Release, detail: Detail) -> Vec<Job> {
+        let Request { engine, is_trusted, .. } = self.request;
+        let jobs = engine.jobs_for(&self.finding.loaded, &Build::Release(release));
+        jobs.into_iter().map(|job| Job { detail, is_trusted, ..job }).collect()
+    }
+
+    async fn prepare(&mut self) -> Result<()> {
+        let Request { runner, from, to, loaded, learn_from, .. } = &self.request;
+        let releases = runner.harness.toolchain.releases(&self.tool()).await;
+        releases.newest(&Constraint::default())?;
+        let is_within =
+            |version: &&Version| from.iter().all(|from| *version >= from) && to.iter().all(|to| *version <= to);
+        self.listed = releases.stable().filter(is_within).cloned().collect();
+        let is_skipped = |version: &&Version| loaded.scenario.subject.skip.iter().any(|range| range.allows(version));
+        self.candidates = self.listed.iter().filter(|version| !is_skipped(version)).cloned().collect();
+        if self.candidates.len() < 2 {
+            let known = format!(
+                "{} to {}",
+                releases.stable().next().map(Version::to_string).unwrap_or_default(),
+                releases.newest(&Constraint::default())?
+            );
+            let message = format!("there are fewer than two releases of {} to search", self.tool());
+            match from.is_some() || to.is_some() {
+                true => {
+                    bail!(Mistake::new(message).help(format!("widen --from and --to; its releases go from {known}")))
+                }
+                false => bail!(
+                    "{message}; {}",
+                    [releases.unasked, vec!["add builds with `tfrepro cache add`".to_owned()]].concat().join("; ")
+                ),
+            }
+        }
+        let unlisted = from.iter().chain(to).filter(|bound| !self.listed.contains(bound));
+        self.finding.notes.extend(
+            unlisted.map(|bound| format!("no source has {bound}, so the search ends at the nearest release inside it")),
+        );
+        self.finding.notes.extend(releases.unasked);
+
+        self.journal = Journal::open(&runner.harness, &self.jobs(Release::Latest, Detail::Verdict)).await?;
+        if let (Some(plain), Some(symptom)) = (learn_from, &self.journal.symptom) {
+            self.finding.loaded = plain.load(Some(symptom))?;
+        }
+        for probe in self.journal.probes.clone() {
+            self.record(Probe { resumed: true, ..probe });
+        }
+        Ok(())
+    }
+
+    fn plan(&self) -> Search {
+        let subject = &self.finding.loaded.scenario.subject;
+        let place = |release: &Release| match release {
+            Release::Exact(version) => self.candidates.binary_search(version).ok(),
+            _ => None,
+        };
+        let is_affected =
+            |place: usize| subject.affected.iter().flatten().any(|range| range.allows(&self.candidates[place]));
+        let edges = (1..self.candidates.len()).filter(|place| is_affected(place - 1) != is_affected(*place));
+        Search {
+            count: self.candidates.len(),
+            pinned: subject.versions.iter().filter_map(|release| place(&release.value)).collect(),
+            hints: edges.flat_map(|place| [place - 1, place]).collect(),
+        }
+    }
+
+    /// `None` if interrupted.
+    async fn search(&mut self) -> Result<Option<()>> {
+        let search = self.plan();
+        while let Some(place) = search.next(&self.known).filter(|_| self.finding.flaky.is_empty()) {
+            for outcome in [Verdict::Correct, Verdict::Reproduced] {
+                let supposed = self.known.clone().into_iter().chain([(place, outcome)]).collect();
+                search.next(&supposed).into_iter().for_each(|next| self.fetch_ahead(next));
+            }
+            let Some((probe, has_run)) = self.probe(place).await? else { return Ok(None) };
+            // A failed download deserves another try when the bisect resumes.
+            if has_run {
+                self.journal.probes.push(probe.clone());
+                self.journal.save();
+            }
+            self.record(probe);
+        }
+        Ok(Some(()))
+    }
+
+    /// A failure here is left for the probe to meet and report.
+    fn fetch_ahead(&mut self, place: usize) {
+        if self.fetching.1.insert(place) {
+            let (harness, tool) = (Arc::clone(&self.request.runner.harness), self.tool());
+            let version = self.candidates[place].clone();
+            self.fetching.0.spawn(async move { drop(harness.toolchain.fetch(&tool, &version).await) });
+        }
+    }
+
+    fn record(&mut self, probe: Probe) {
+        if let Ok(place) = self.candidates.binary_search(&probe.version) {
+            self.known.insert(place, probe.verdict);
+            self.request.runner.live.line(&report::progress(&probe, &self.candidates, &self.known));
+            self.finding.probes.push(probe);
+        }
+    }
+
+    /// Also says whether the scenario's steps were reached.
+    async fn probe(&mut self, place: usize) -> Result<Option<(Probe, bool)>> {
+        let (runner, version) = (self.request.runner, self.candidates[place].clone());
+        let jobs = self.jobs(Release::Exact(version.clone()), Detail::Verdict);
+        let Some(runs) = runner.run_whole(jobs).await else { return Ok(None) };
+        let mut probe = Probe::of(&version, &runs);
+        if let Some(mistake) = runs.iter().find_map(|run| run.mistake.as_ref()) {
+            self.first_mistake.get_or_insert_with(|| mistake.clone());
+        }
+        let learning =
+            self.request.learn_from.filter(|_| self.journal.symptom.is_none() && probe.verdict == Verdict::Reproduced);
+        if let Some((plain, failure)) = learning.zip(failure_of(&runs[0])) {
+            let works_later = self.known.range(place..).any(|(_, verdict)| *verdict == Verdict::Correct);
+            if works_later && symptom::is_unsupported(failure) {
+                (probe.verdict, probe.cause) =
+                    (Verdict::Inconclusive, Some("the config needs a newer release".to_owned()));
+            } else {
+                let Some(again) = runner.run_whole([runs[0].job.clone()]).await else { return Ok(None) };
+                self.journal.symptom = failure_of(&again[0]).and_then(|again| Symptom::of(failure, again));
+                match &self.journal.symptom {
+                    Some(symptom) => self.finding.loaded = plain.load(Some(symptom))?,
+                    None => self.finding.flaky.push(version.clone()),
+                }
+                self.journal.symptom.iter().for_each(|symptom| runner.live.line(&report::symptom(symptom)));
+                self.finding.confirmations.push(Probe::of(&version, &again));
+            }
+        }
+        Ok(Some((probe, runs.iter().all(|run| !run.steps.is_empty()))))
+    }
+
+    /// Runs both sides of each boundary again, with providers launched the ordinary way.
+    async fn confirm(&mut self) -> Option<()> {
+        let found = if self.finding.flaky.is_empty() { flips(&self.known) } else { Vec::new() };
+        let sides: BTreeSet<usize> = found.iter().flat_map(|flip| [flip.before, flip.after]).collect();
+        let jobs =
+            sides.iter().flat_map(|side| self.jobs(Release::Exact(self.candidates[*side].clone()), Detail::Full));
+        let runner = self.request.runner;
+        let mut runs = runner.run_whole(jobs.map(|job| Job { uses_relay: false, ..job })).await?;
+        let (per_side, mut evidence) = (runs.len().checked_div(sides.len()).unwrap_or(0), BTreeMap::new());
+        for side in sides {
+            let own: Vec<_> = runs.drain(..per_side).collect();
+            let again = Probe::of(&self.candidates[side], &own);
+            runner.live.line(&report::confirmation(&again, self.known[&side]));
+            self.finding.flaky.extend((again.verdict != self.known[&side]).then(|| again.version.clone()));
+            self.finding.confirmations.push(again);
+            evidence.extend(own.into_iter().next().map(|run| (side, Arc::new(run))));
+        }
+        let boundary = |Flip { before, after, to }: Flip| {
+            let runs = [before, after].map(|side| Arc::clone(&evidence[&side]));
+            let [before, after] = [before, after].map(|side| self.candidates[side].clone());
+            let kind = if to == Verdict::Reproduced { Kind::Introduced } else { Kind::Fixed };
+            Boundary { kind, untested: finding::between(&self.listed, &before, &after), before, after, runs }
+        };
+        if self.finding.flaky.is_empty() {
+            self.finding.boundaries = found.into_iter().map(boundary).collect();
+            self.finding.affected =
+                finding::affected(&self.finding.boundaries, self.request.from.as_ref(), self.request.to.as_ref());
+        }
+        Some(())
+    }
+}
+
+fn failure_of(run: &RunResult) -> Option<&Outcome> {
+    run.steps.iter().find(|step| step.ruling == Ruling::Symptom).map(|step| &step.outcome)
+}

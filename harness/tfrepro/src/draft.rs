@@ -1,0 +1,80 @@
+//! The top of a scenario file that tfrepro writes for a config.
+
+use std::path::Path;
+
+use tfrepro_core::config::Config;
+use tfrepro_core::hcl;
+use tfrepro_core::provider::ProviderSource;
+use tfrepro_core::source::Mistake;
+use tfrepro_core::value::{Fields, Value};
+use tfrepro_core::version::Version;
+
+#[derive(Clone)]
+pub struct Draft {
+    pub title: String,
+    pub issue: Option<String>,
+    pub provider: ProviderSource,
+    pub affected: Vec<String>,
+    pub versions: Vec<Version>,
+    pub vars: Fields,
+}
+
+impl Draft {
+    /// Without `provider`, the config must leave no doubt about which one is under test.
+    pub fn around(config: &Config, provider: Option<&str>) -> Result<Self, Mistake> {
+        let used = Vec::from_iter(config.requirements()?.providers.into_keys());
+        let named: Option<ProviderSource> = provider.map(str::parse).transpose()?;
+        let fits = |source: &&ProviderSource| match provider {
+            Some(name) => source.name == name || named.as_ref() == Some(source),
+            None => used.len() == 1 || source.talks_to_aws(),
+        };
+        let provider = match (&Vec::from_iter(used.iter().filter(fits))[..], named) {
+            ([only], _) => (*only).clone(),
+            // Only a remote module may use it.
+            ([], Some(named)) if config.unfetched_module().is_some() => named,
+            (fitting, _) => {
+                let problem = match provider {
+                    Some(name) if fitting.is_empty() => format!("the config does not use the provider `{name}`"),
+                    _ => "it is not clear which provider to test".to_owned(),
+                };
+                let choices: String = used.iter().map(|source| format!(" `{source}`")).collect();
+                let help = if used.is_empty() { String::new() } else { format!("; the config uses{choices}") };
+                return Err(Mistake::new(problem).help(format!("name it with --provider{help}")));
+            }
+        };
+        Ok(Self {
+            title: String::new(),
+            issue: None,
+            versions: config.locked_version(&provider)?.into_iter().collect(),
+            provider,
+            affected: Vec::new(),
+            vars: config.variables().clone(),
+        })
+    }
+
+    pub fn header(&self, config: &Path) -> String {
+        let mut top = vec![("title", hcl::string(&self.title))];
+        top.extend(self.issue.as_ref().map(|issue| ("issue", hcl::string(issue))));
+        top.push(("config", hcl::string(&config.to_string_lossy())));
+        let mut text = hcl::arguments("", &top);
+        if !self.vars.is_empty() {
+            let vars = Vec::from_iter(self.vars.iter().map(|(name, value)| (hcl::key(name), hcl::literal(value))));
+            text += &format!("\nvars = {{\n{}}}\n", hcl::arguments("  ", &vars));
+        }
+        let is_implied = self.provider.name.parse().is_ok_and(|implied: ProviderSource| implied == self.provider);
+        let mut subject = Vec::from_iter((!is_implied).then(|| ("source", hcl::string(&self.provider.to_string()))));
+        subject.extend((!self.affected.is_empty()).then(|| ("affected", affected(&self.affected))));
+        let versions = Value::list(self.versions.iter().map(Version::to_string));
+        subject.extend((!self.versions.is_empty()).then(|| ("versions", hcl::literal(&versions))));
+        let body = if subject.is_empty() { String::new() } else { format!("\n{}", hcl::arguments("  ", &subject)) };
+        format!("{text}\nprovider {} {{{body}}}\n", hcl::string(&self.provider.name))
+    }
+}
+
+/// The value of `affected`.
+pub fn affected(ranges: &[String]) -> String {
+    match ranges {
+        [only] => hcl::string(only),
+        _ => hcl::literal(&Value::list(ranges)),
+    }
+}

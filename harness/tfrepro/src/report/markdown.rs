@@ -1,0 +1,45 @@
+//! Puts users' text into GitHub's Markdown so that it stays text.
+
+/// For a paragraph, a heading, a list item or a table cell.
+pub fn text(text: &str) -> String {
+    let mut escaped = String::new();
+    let words = super::without_colour(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let list_mark = words.find(|c: char| !c.is_ascii_digit());
+    for (place, character) in words.char_indices() {
+        match character {
+            // GitHub links mentions and issue numbers after it has removed backslashes.
+            '@' | '#' => escaped.extend(['\\', character, '\u{2060}']),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '!' => {
+                escaped.extend(['\\', character])
+            }
+            ':' if !words[place..].starts_with(": ") => escaped.push_str("\\:"),
+            '-' | '+' | '=' | '.' | ')' if Some(place) == list_mark => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+fn fence(text: &str, shortest: usize) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(shortest.max(longest_run + 1))
+}
+
+/// Inline. Not for a table cell, where `|` would end it.
+pub fn code(text: &str) -> String {
+    let (fence, line) = (fence(text, 1), text.replace(['\n', '\r'], " "));
+    let padding = if line.contains('`') || line.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{line}{padding}{fence}")
+}
+
+pub fn block(language: &str, text: &str) -> String {
+    let text = super::without_colour(text);
+    let fence = fence(&text, 3);
+    format!("{fence}{language}\n{}\n{fence}\n", text.trim_matches('\n'))
+}
+
+/// The cells must be Markdown already.
+pub fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    format!("| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(header.len()))
+}

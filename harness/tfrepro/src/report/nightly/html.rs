@@ -1,0 +1,143 @@
+//! `index.html`: one page with no script and nothing to load. Each cell opens a popover.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use tfrepro_core::verdict::Verdict;
+
+use super::{finding, headline, mistake_text, notable};
+use crate::nightly::{Cell, Change, Night};
+use crate::report::record::Record;
+
+pub fn render(night: &Night) -> String {
+    let ids = BTreeMap::from_iter(
+        night.cells().enumerate().map(|(place, cell)| (std::ptr::from_ref(cell), format!("run-{place}"))),
+    );
+    let id = |cell: &Cell| ids[&std::ptr::from_ref(cell)].clone();
+    let providers = BTreeSet::from_iter(night.cells().map(|cell| &cell.record.provider));
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { "Nightly results" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "Nightly results" }
+                p { (headline(night)) " Started " (night.started) "." }
+                @for mistake in &night.mistakes { p.alarm { "Not run: " (mistake_text(mistake)) } }
+                @for note in &night.notes { p { "Note: " (note) } }
+                @for (title, cells) in notable(night) {
+                    h2 { (title) }
+                    ul.notable {
+                        @for cell in cells {
+                            li { (button(cell, &id(cell))) span { b { (cell.record.title) } " on " (release(&cell.record)) ": " (finding(cell)) } }
+                        }
+                    }
+                }
+                @for provider in providers {
+                    h2 { (provider) }
+                    p.legend { "✓ correct, ✗ reproduced, ? inconclusive, – skipped. ! needs a look, Δ changed, ≈ flaky. Select a cell for its evidence." }
+                    (matrix(Vec::from_iter(night.cells().filter(|cell| cell.record.provider == *provider)), &id))
+                }
+                @for cell in night.cells() { (evidence(cell, &id(cell))) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn release(record: &Record) -> String {
+    format!("{} {}", record.provider, record.version)
+}
+
+fn is_alarming(cell: &Cell) -> bool {
+    !cell.record.passed() || cell.change.is_some_and(Change::is_for_the_worse)
+}
+
+/// Changed scenarios at the top, and the newest release at the left.
+fn matrix(cells: Vec<&Cell>, id: &dyn Fn(&Cell) -> String) -> Markup {
+    let columns = BTreeSet::from_iter(cells.iter().map(|cell| (Reverse(cell.record.release()), &cell.record.version)));
+    let mut by_scenario = BTreeMap::<_, Vec<_>>::new();
+    cells.iter().for_each(|cell| by_scenario.entry(&cell.record.scenario).or_default().push(*cell));
+    let mut rows = Vec::from_iter(by_scenario.into_values());
+    rows.sort_by_key(|row| {
+        row.iter().map(|cell| (cell.change.is_none(), cell.change, !is_alarming(cell), !cell.flaky)).min()
+    });
+    html! {
+        div.matrix tabindex="0" {
+            table {
+                thead { tr { th scope="col" { "Scenario" } @for (_, version) in &columns { th scope="col" { span { (version) } } } } }
+                tbody {
+                    @for row in rows {
+                        tr {
+                            th scope="row" { (row[0].record.title) small { (row[0].record.scenario) } }
+                            @for (_, version) in &columns {
+                                td { @for cell in row.iter().filter(|cell| cell.record.version == **version) { (button(cell, &id(cell))) } }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn button(cell: &Cell, id: &str) -> Markup {
+    let (sign, class) = match cell.record.verdict {
+        Some(Verdict::Correct) => ("✓", "correct"),
+        Some(Verdict::Reproduced) => ("✗", "reproduced"),
+        Some(Verdict::Inconclusive) => ("?", "inconclusive"),
+        None => ("–", "skipped"),
+    };
+    let label = format!("{}: {}, {}", release(&cell.record), cell.record.verdict_text(), finding(cell));
+    html! {
+        button.(class).alarm[is_alarming(cell)] popovertarget=(id) aria-label=(label) title=(label) {
+            (sign)
+            @if is_alarming(cell) { "!" }
+            @if cell.change.is_some() { "Δ" }
+            @if cell.flaky { "≈" }
+        }
+    }
+}
+
+fn evidence(cell: &Cell, id: &str) -> Markup {
+    let record = &cell.record;
+    let is_link = |issue: &&String| issue.starts_with("https://") || issue.starts_with("http://");
+    html! {
+        section #(id) popover {
+            button.close popovertarget=(id) popovertargetaction="hide" { "Close" }
+            h2 { (record.title) }
+            p { (record.scenario) @if let Some(issue) = record.issue.as_ref().filter(is_link) { " · " a href=(issue) { "the report" } } }
+            p { b { (record.verdict_text()) } " on " (release(record)) ": " (finding(cell)) }
+            (run(record))
+            @if let Some(other) = cell.other_run.as_ref().filter(|_| cell.flaky) {
+                h3 { "The other run: " (other.verdict_text()) }
+                (run(other))
+            }
+        }
+    }
+}
+
+fn run(record: &Record) -> Markup {
+    let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+    html! {
+        ul {
+            @if let Some(terraform) = &record.terraform { li { "Terraform " (terraform) ", " (record.seconds) " s" } }
+            @for remark in &record.remarks { li { (remark) } }
+        }
+        ol {
+            @for step in &record.steps {
+                li {
+                    (text(&step["kind"])) " " (text(&step["label"])) " (line " (step["line"]) "): " b { (text(&step["result"])) }
+                    @for (address, action) in step["actions"].as_object().into_iter().flatten() { small { (text(action)) " " (address) } }
+                }
+            }
+        }
+        @if !record.evidence.is_empty() { pre { (record.evidence) } }
+    }
+}

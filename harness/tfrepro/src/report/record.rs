@@ -1,0 +1,163 @@
+//! A finished run as plain data: what JSON reports hold, and what is read back from them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use tfrepro_core::expr::Trace;
+use tfrepro_core::scenario::CheckReport;
+use tfrepro_core::timings::PART_NAMES;
+use tfrepro_core::verdict::{Ruling, Standing, Verdict};
+use tfrepro_core::version::Version;
+
+use super::{evidence, without_colour};
+use crate::run::{RunResult, StepResult};
+
+/// Users keep these. A new field needs a default, and none may be renamed or removed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub scenario: String,
+    pub title: String,
+    pub issue: Option<String>,
+    pub provider: String,
+    pub version: String,
+    pub source: Option<String>,
+    pub terraform: Option<Version>,
+    /// `None` for a skipped release.
+    pub verdict: Option<Verdict>,
+    pub as_expected: bool,
+    pub standing: Standing,
+    pub affected: Option<Vec<String>>,
+    pub cause: Option<String>,
+    /// Whether the cause is a mistake in the scenario.
+    #[serde(default)]
+    pub mistake: bool,
+    pub attempts: usize,
+    pub attempts_reproduced: usize,
+    pub modelled: Vec<String>,
+    pub shrugged_off: Vec<String>,
+    pub notes: Vec<String>,
+    pub kept: Option<String>,
+    /// The four fields above, as sentences.
+    #[serde(default)]
+    pub remarks: Vec<String>,
+    pub seconds: f64,
+    pub timings: Json,
+    pub steps: Vec<Json>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub evidence: String,
+}
+
+pub fn seconds(duration: Duration) -> f64 {
+    duration.as_millis() as f64 / 1000.0
+}
+
+impl Record {
+    pub fn of(result: &RunResult) -> Self {
+        let scenario = result.scenario();
+        Self {
+            scenario: scenario.source.path.display().to_string(),
+            title: scenario.title.clone(),
+            issue: scenario.issue.clone(),
+            provider: scenario.subject.name.value.clone(),
+            version: result.version(),
+            source: result.tools.provider_source.clone(),
+            terraform: result.tools.terraform_version.clone(),
+            verdict: (!result.is_skipped()).then_some(result.verdict),
+            as_expected: result.standing == Standing::AsExpected,
+            standing: result.standing,
+            affected: scenario.subject.affected.as_ref().map(|ranges| ranges.iter().map(ToString::to_string).collect()),
+            cause: result.cause.clone(),
+            mistake: result.mistake.is_some(),
+            attempts: result.attempts,
+            attempts_reproduced: result.symptoms,
+            modelled: result.modelled.iter().map(|behaviour| behaviour.name.clone()).collect(),
+            shrugged_off: result.shrugged_off().into_iter().map(str::to_owned).collect(),
+            notes: result.notes.clone(),
+            kept: result.kept.as_ref().map(|kept| kept.config.display().to_string()),
+            remarks: remarks(result),
+            seconds: seconds(result.duration()),
+            timings: PART_NAMES.into_iter().zip(result.timings.map(seconds)).collect(),
+            steps: result.steps.iter().map(step).collect(),
+            evidence: String::new(),
+        }
+    }
+
+    pub fn with_evidence(result: &RunResult) -> Self {
+        Self { evidence: without_colour(&evidence::render(result)).trim().to_owned(), ..Self::of(result) }
+    }
+
+    pub fn passed(&self) -> bool {
+        matches!(self.standing, Standing::AsExpected | Standing::Skipped) && !self.mistake
+    }
+
+    pub fn release(&self) -> Option<Version> {
+        self.version.parse().ok()
+    }
+
+    pub fn verdict_text(&self) -> String {
+        match self.verdict {
+            None => "skipped".to_owned(),
+            Some(verdict) if self.attempts < 2 => verdict.to_string(),
+            Some(Verdict::Reproduced) => format!("reproduced in {} of {}", self.attempts_reproduced, self.attempts),
+            Some(other) => format!("{other} after {} attempts", self.attempts),
+        }
+    }
+
+    pub fn standing_text(&self) -> String {
+        match self.standing {
+            _ if self.mistake => "a mistake in the scenario",
+            Standing::AsExpected => "as expected",
+            Standing::Regression => "regression: this release is outside `affected`",
+            Standing::OlderThanAffected => "regression on a release older than `affected`: widen it",
+            Standing::Fixed => "fixed: narrow `affected` to leave this release out",
+            Standing::Unexpected => "unexpected: not the verdict that --expect names",
+            Standing::Skipped => "`skip` names this release",
+            Standing::Inconclusive => return super::abridged(self.cause.as_deref().unwrap_or_default(), 100),
+        }
+        .to_owned()
+    }
+}
+
+/// What a reader must know beside the verdict.
+fn remarks(result: &RunResult) -> Vec<String> {
+    let modelled = result.modelled.iter().map(ToString::to_string);
+    let shrugged_off = result.shrugged_off().into_iter().map(|trouble| format!("shrugged off: {trouble}"));
+    let notes = result.notes.iter().map(|note| format!("note: {note}"));
+    let kept = result.kept.iter().map(|kept| format!("kept: {}", kept.config.display()));
+    modelled.chain(shrugged_off).chain(notes).chain(kept).collect()
+}
+
+fn step(step: &StepResult) -> Json {
+    let (result, cause) = match &step.ruling {
+        Ruling::Clear => ("ok", None),
+        Ruling::Symptom => ("reproduced", None),
+        Ruling::Undecided(cause) | Ruling::Broken(cause) => ("inconclusive", Some(cause)),
+    };
+    json!({
+        "kind": step.keyword.text(),
+        "label": step.label,
+        "line": step.keyword.line(),
+        "result": result,
+        "cause": cause,
+        "ok": step.outcome.ok,
+        "error": step.outcome.error,
+        "warnings": step.outcome.warnings,
+        "timed_out": step.outcome.timed_out,
+        "actions": step.outcome.actions,
+        "calls": step.outcome.calls,
+        "checks": step.checks.iter().map(check).collect::<Json>(),
+        "seconds": seconds(step.duration),
+    })
+}
+
+fn check(report: &CheckReport) -> Json {
+    json!({
+        "kind": report.check.keyword.text(),
+        "line": report.check.keyword.line(),
+        "result": report.result,
+        "that": report.that.truth(),
+        "symptom": report.symptom.as_ref().and_then(Trace::truth),
+        "message": report.message,
+    })
+}

@@ -1,0 +1,55 @@
+//! Runs jobs for a command: several at once, with progress shown, until the user interrupts.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use futures_util::future::join_all;
+
+use crate::options::Engine;
+use crate::report::live::Live;
+use crate::run::{Harness, Job, RunResult, Scheduler};
+
+pub struct Runner {
+    pub harness: Arc<Harness>,
+    pub live: Arc<Live>,
+    scheduler: Scheduler,
+}
+
+impl Runner {
+    pub fn new(engine: &Engine, live: Live) -> Result<Self> {
+        let live = Arc::new(live);
+        let harness = Harness::from_env(live.progress())?;
+        harness.cancel_on_signal()?;
+        Ok(Self { harness, live, scheduler: Scheduler::new(engine.jobs)? })
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.harness.cancel.is_cancelled()
+    }
+
+    /// Waits for room for one more run, which lasts until the result is dropped. `None` if interrupted.
+    pub async fn admit(&self) -> Option<impl Send + use<>> {
+        self.harness.cancel.run_until_cancelled(self.scheduler.admit()).await
+    }
+
+    /// For a caller that has been admitted. `None` if interrupted.
+    pub async fn run_now(&self, job: &Job) -> Option<RunResult> {
+        let follower = self.live.follow(job);
+        // Boxed, so that a run takes no memory until it starts.
+        Box::pin(job.run(&self.harness, &|event| follower.show(event))).await
+    }
+
+    /// The runs that finished, in the order of `jobs`.
+    pub async fn run_all(&self, jobs: impl IntoIterator<Item = Job>) -> Vec<RunResult> {
+        let runs = jobs.into_iter().map(async |job| {
+            let _slot = self.admit().await?;
+            self.run_now(&job).await
+        });
+        join_all(runs).await.into_iter().flatten().collect()
+    }
+
+    /// `None` if interrupted.
+    pub async fn run_whole(&self, jobs: impl IntoIterator<Item = Job>) -> Option<Vec<RunResult>> {
+        Some(self.run_all(jobs).await).filter(|_| !self.is_interrupted())
+    }
+}

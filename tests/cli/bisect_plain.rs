@@ -1,0 +1,91 @@
+//! `bisect` of a config that has no scenario.
+
+use serde_json::json;
+
+use crate::support::shelf::Build::{Bad, Good};
+use crate::support::shelf::Shelf;
+use crate::support::{PET, Project, Ran};
+
+fn sides(ran: &Ran) -> Vec<String> {
+    let boundaries = ran.exits(0).json()["boundaries"].as_array().unwrap().clone();
+    let words =
+        |found: &serde_json::Value| ["kind", "before", "after"].map(|key| found[key].as_str().unwrap()).join(" ");
+    boundaries.iter().map(words).collect()
+}
+
+#[test]
+fn the_newest_failure_is_the_symptom_and_another_cannot_steer() {
+    // Before 3.4.1 `numeric` is an unsupported argument, which is another failure.
+    let project =
+        Project::new("variable \"n\" {}\nresource \"random_password\" \"p\" {\nlength = var.n\nnumeric = true\n}\n");
+    let outside = Project::new("");
+    let values = outside.write("a.tfvars", "\u{feff}n = 96\r\n").path().join("a.tfvars");
+    let (values, out) = (values.to_str().unwrap(), outside.path().join("found"));
+    let bisect = |more: &[&str]| {
+        Ran::of(project.command(&["bisect", ".", "--from", "3.1.0", "--to", "3.5.0", "--json"]).args(more))
+    };
+
+    bisect(&[]).exits(2).says("main.tf:1").says("--var-file");
+    let ran = bisect(&["--var-file", values, "--out", out.to_str().unwrap()]);
+    assert_eq!(sides(&ran), ["introduced 3.4.3 3.5.0"]);
+    assert_eq!(ran.json()["probes"][1]["verdict"], "inconclusive");
+    let saved = Ran::of(&mut outside.command(&["run", "found", "--json"]));
+    assert_eq!(
+        Vec::from_iter(saved.exits(0).results().iter().map(|run| run["verdict"].clone())),
+        ["correct", "reproduced"]
+    );
+    bisect(&["--var-file", values, "--out", out.to_str().unwrap()]).exits(2).says("exists already");
+    assert_eq!(std::fs::read_dir(project.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn error_names_the_symptom() {
+    let shelf = Shelf::new(&[("1.0.0", Good), ("1.1.0", Bad), ("1.2.0", Good)]);
+    let ran = shelf.run(&["bisect", ".", "--json", "--error", r#"exceeds \d+ bytes|"\$\{"#]);
+    assert_eq!(sides(&ran), ["introduced 1.0.0 1.1.0", "fixed 1.1.0 1.2.0"]);
+    shelf.run(&["bisect", ".", "--error", "no such words"]).exits(3).says("| 1.1.0 | inconclusive |");
+    shelf.run(&["bisect", ".", "--error", "("]).exits(2);
+}
+
+#[test]
+fn upgrade_follows_the_paths_that_change() {
+    let project = Project::new("resource \"random_pet\" \"p\" {\n  keepers = { unset = null }\n}\n");
+    let ran =
+        Ran::of(&mut project.command(&["bisect", ".", "--upgrade", "--from", "3.1.0", "--to", "3.4.2", "--json"]));
+    assert_eq!(sides(&ran), ["introduced 3.1.0 3.4.1"]);
+    assert_eq!(ran.json()["boundaries"][0]["untested"], json!(["3.2.0", "3.3.0", "3.4.0"]));
+    ran.says("plan.changes[\"random_pet.p\"]").says("+ plan: replace random_pet.p (keepers)");
+}
+
+#[test]
+fn what_can_act_on_the_host_needs_trust() {
+    let shelf = Shelf::new(&[("1.0.0", Good), ("1.1.0", Bad)]);
+    let outside = Project::new("");
+    let provisioner =
+        format!("provisioner \"local-exec\" {{ command = \"touch '{}/ran'\" }}", outside.path().display());
+    shelf.project.write("call.tf", "module \"m\" { source = \"./m\" }\n").write("m/main.tf", PET);
+    for (name, code, what) in [
+        ("x.tf", "\ndata \"external\" \"e\" {}\n".to_owned(), "hashicorp/external"),
+        ("x.tf", "\ndata \"terraform_remote_state\" \"e\" {}\n".to_owned(), "terraform_remote_state"),
+        ("x.tf", "check \"c\" {\ndata \"http\" \"e\" {}\n}\n".to_owned(), "hashicorp/http"),
+        (
+            "x.tf",
+            "terraform {\nrequired_providers { time = { source = \"example/time\" } }\n}\n".to_owned(),
+            "example/time",
+        ),
+        ("x.tf", format!("removed {{\n{provisioner}\n}}\n"), "a provisioner"),
+        (
+            "x.tf.json",
+            "{\"resource\": {\"terraform_data\": {\"d\": [{\n\"provisioner\": {}}]}}}".to_owned(),
+            "a provisioner",
+        ),
+        ("x.tf", format!("resource \"terraform_data\" \"d\" {{\n{provisioner}\n}}\n"), "a provisioner"),
+    ] {
+        shelf.project.write("m/x.tf", "").write("m/x.tf.json", "{}").write(&format!("m/{name}"), code);
+        let ran = shelf.run(&["bisect", ".", "--provider", "random"]);
+        ran.exits(2).says(what).says(&format!("{name}:2")).says("--trust");
+    }
+    assert!(!outside.path().join("ran").exists());
+    shelf.run(&["bisect", ".", "--trust"]).exits(0);
+    assert!(outside.path().join("ran").exists());
+}
