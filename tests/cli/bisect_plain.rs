@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::shelf::Build::{Bad, Good};
+use crate::support::shelf::Build::{Bad, Good, Unusable};
 use crate::support::shelf::Shelf;
 use crate::support::{PET, Project, Ran};
 
@@ -36,6 +36,21 @@ fn the_newest_failure_is_the_symptom_and_another_cannot_steer() {
     );
     bisect(&["--var-file", values, "--out", out.to_str().unwrap()]).exits(2).says("exists already");
     assert_eq!(std::fs::read_dir(project.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_failure_of_old_releases_hides_no_regression_and_is_followed_if_there_is_none() {
+    let shelf = Shelf::new(&[("1.0.0", Bad), ("1.1.0", Good), ("1.2.0", Good), ("1.3.0", Unusable)]);
+    assert_eq!(sides(&shelf.run(&["bisect", ".", "--json"])), ["fixed 1.0.0 1.1.0"]);
+    shelf.add("1.2.0", Bad);
+    assert_eq!(sides(&shelf.run(&["bisect", ".", "--json", "--from", "1.1.0"])), ["introduced 1.1.0 1.2.0"]);
+    shelf.run(&["bisect", ".", "--upgrade", "--from", "1.0.0"]).exits(3).says("cannot be applied on 1.0.0");
+    shelf.run(&["bisect", ".", "--upgrade", "--from", "0.9.0"]).exits(2).says("no source has");
+
+    let project = Project::new("resource \"random_password\" \"p\" {\nlength = 8\nnumeric = true\n}\n");
+    Ran::of(&mut project.command(&["bisect", ".", "--from", "3.1.0", "--to", "3.4.2"]))
+        .exits(3)
+        .says("needs a newer release");
 }
 
 #[test]

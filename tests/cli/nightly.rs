@@ -95,6 +95,24 @@ fn only_a_change_for_the_worse_fails() {
 }
 
 #[test]
+fn an_inconclusive_night_hides_no_flip_however_the_path_is_spelt() {
+    let nights = Nights::new();
+    nights.shelf.scenario("a", "");
+    nights.run("1", &["--releases", "last:1"]).exits(0);
+    nights.shelf.add("1.2.0", Unusable);
+    nights.run("2", &["--releases", "last:1", "--baseline", "@1"]).exits(3);
+    nights.shelf.add("1.2.0", Bad);
+    let mut command = nights.shelf.command(&["nightly", "--releases", "last:1", "--json", "--out"]);
+    command.args([
+        nights.out.path().join("3"),
+        nights.shelf.project.path().join("a.hcl"),
+        "--baseline".into(),
+        nights.out.path().join("2"),
+    ]);
+    assert_eq!(cells(Ran::of(&mut command).exits(1), &["change"]), ["regression"]);
+}
+
+#[test]
 fn a_change_that_does_not_repeat_is_flaky_and_no_failure() {
     let nights = Nights::new();
     nights.run("before", &["--releases", "last:1"]).exits(0);
@@ -207,7 +225,7 @@ fn titles_and_errors_stay_text() {
 
 #[tokio::test]
 #[ignore = "needs Chromium and chromedriver; .ci/run installs them and runs it"]
-async fn in_a_browser_changes_come_first_and_a_cell_opens_its_evidence() {
+async fn with_tools_in_a_browser_changes_come_first_and_a_cell_opens_its_evidence() {
     let nights = Nights::new();
     nights.hostile();
     let browser = Browser::open(&nights.out.path().join("after/index.html")).await;

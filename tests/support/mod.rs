@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test target uses a part")]
 
 pub mod browser;
+pub mod bundles;
 pub mod https;
 pub mod processes;
 pub mod shelf;

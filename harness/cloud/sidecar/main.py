@@ -29,6 +29,8 @@ HANDLERS: dict[str, Callable[..., Any]] = {
     "services": services.names,
     "operations": services.operations,
     "operation_exists": services.operation_exists,
+    "cli_name": services.cli_name,
+    "sensitive_inputs": services.sensitive_inputs,
     "resource_schema": services.resource_schema,
     "serve": emulator.serve,
     "decode_request": codec.decode_request,

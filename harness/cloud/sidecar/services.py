@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from botocore import xform_name
 from botocore.loaders import Loader
 from moto.core.request import Request
 from moto.core.utils import get_service_model
@@ -43,6 +44,23 @@ def operation_exists(operation: str, likely_services: list[str]) -> bool:
         return True
     definition = f'"{operation}":{{\n      "name":"{operation}",'.encode()
     return any(definition in gzip.decompress(path.read_bytes()) for path in model_files())
+
+
+def cli_name(operation: str) -> str:
+    return str(xform_name(operation, "-"))
+
+
+def sensitive_inputs(service: str | None, operation: str | None, input: Any) -> list[Any]:
+    def within(shape: Any, value: Any) -> list[Any]:
+        if shape is None or shape.metadata.get("sensitive"):
+            return [value]
+        if shape.type_name == "structure" and isinstance(value, dict):
+            return [within(shape.members.get(name), member) for name, member in value.items()]
+        if shape.type_name == "map" and isinstance(value, dict):
+            return [within(shape.value, member) for member in value.values()]
+        return [within(shape.member, item) for item in value] if isinstance(value, list) else []
+
+    return within(get_service_model(service).operation_model(operation).input_shape, input) if operation else []
 
 
 def resource_schema(type_name: str) -> Any:

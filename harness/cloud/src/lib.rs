@@ -35,8 +35,13 @@ pub use self::sidecar::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
 
 pub const DEFAULT_REGION: &str = "us-east-1";
 
+pub fn moto_release() -> String {
+    let pin = REQUIREMENTS.lines().find_map(|line| line.strip_prefix("moto==")?.split(' ').next());
+    format!("moto {}", pin.unwrap_or_default())
+}
+
 pub fn find_quirk(name: &Located<String>) -> Result<&'static Behaviour, Mistake> {
-    let quirks = || models::behaviours().filter(|behaviour| behaviour.is_quirk);
+    let quirks = || models::behaviours().filter(|behaviour| behaviour.kind == models::Kind::Quirk);
     let unknown = || {
         name.at
             .mistake(format!("there is no quirk `{}`", name.value))
@@ -112,6 +117,18 @@ impl Cloud {
             Ok(result) => Outcome { result: Some(Value::from(&result)), ..Outcome::succeeded() },
             Err(error) => Outcome { error: error.to_string(), ..Outcome::default() },
         })
+    }
+
+    /// The service and the operation as the AWS CLI spells them.
+    pub async fn cli_words(&self, operation: &Operation) -> Result<(String, String)> {
+        operation.cli_words(&self.recorder.backend.moto.emulator).await
+    }
+
+    /// The values in a call's input that AWS's model of it marks sensitive.
+    pub async fn sensitive_inputs(&self, call: &Call) -> Result<Json> {
+        let arguments =
+            serde_json::json!({ "service": call.service, "operation": call.operation, "input": call.input.to_json() });
+        self.recorder.backend.moto.emulator.ask("sensitive_inputs", arguments).await
     }
 
     /// `names` are what the fault's expressions see besides the call.

@@ -26,6 +26,14 @@ impl Operation {
         call.service.as_ref() == Some(&self.service) && call.operation.as_ref() == Some(&self.operation)
     }
 
+    pub(crate) async fn cli_words(&self, emulator: &Emulator) -> Result<(String, String)> {
+        let alias = CLI_ALIASES.iter().find(|(_, service)| *service == self.service).map(|(alias, _)| *alias);
+        Ok((
+            alias.unwrap_or(&self.service).to_owned(),
+            emulator.ask("cli_name", json!({ "operation": self.operation })).await?,
+        ))
+    }
+
     pub(crate) async fn resolve(name: &OperationName, emulator: &Emulator) -> Result<Self> {
         let alias = CLI_ALIASES.iter().find(|(alias, _)| *alias == name.service.value);
         let typed = Located {

@@ -1,9 +1,32 @@
-//! Writes values as HCL in which `${` and `%{` stay text.
+//! Small pieces of HCL. In those that are written, `${` and `%{` stay text.
+
+use std::sync::Arc;
 
 use hcl_edit::Ident;
-use hcl_edit::expr::Expression;
+use hcl_edit::expr::{Expression, ObjectKey};
 
-use crate::value::Value;
+use crate::expr::{Expr, Shape};
+use crate::source::Source;
+use crate::value::{Fields, Value};
+
+/// Parses the text of one expression, which may end in a heredoc or a comment.
+pub fn expression(text: &str) -> Option<(Arc<Source>, Expression)> {
+    let source = Source::new("an expression", format!("({text}\n)"));
+    source.text.parse().ok().map(|tree| (source, tree))
+}
+
+/// Its value, if that depends on nothing outside it.
+pub fn constant(source: &Arc<Source>, tree: &Expression) -> Option<Value> {
+    Expr::new(tree, source, &Shape::nothing()).ok()?.eval(&Fields::new()).ok()
+}
+
+/// The name that a key spells, or else its source text.
+pub fn name_of(key: &ObjectKey) -> String {
+    match key {
+        ObjectKey::Ident(name) => name.as_str().to_owned(),
+        ObjectKey::Expression(key) => key.as_str().map_or_else(|| key.to_string().trim().to_owned(), str::to_owned),
+    }
+}
 
 pub fn string(text: &str) -> String {
     Expression::from(text).to_string()

@@ -4,13 +4,16 @@
 pub mod config;
 pub mod expr;
 pub mod hcl;
+pub mod intake;
 pub mod outcome;
 pub mod path;
 pub mod plan;
 pub mod process_group;
 pub mod provider;
 pub mod scenario;
+pub mod schema;
 pub mod search;
+pub mod secrets;
 pub mod source;
 pub mod timings;
 pub mod value;

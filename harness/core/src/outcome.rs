@@ -12,6 +12,8 @@ use crate::value::{Fields, Value};
 pub struct Outcome {
     pub ok: bool,
     pub error: String,
+    /// The diagnostics of `error`, apart.
+    pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub timed_out: bool,
     /// The planned action of each resource that changes. Known even when `plan` was not loaded.

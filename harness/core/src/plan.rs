@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::path::{AttributePath, Segment};
+use crate::secrets::Secrets;
 use crate::value::{Fields, Value};
 
 pub const ACTIONS: &[&str] = &["no-op", "create", "read", "update", "replace", "delete", "forget"];
@@ -18,6 +19,8 @@ pub struct Plan {
     /// What the plan started from, data sources included.
     pub prior_state: State,
     pub is_refresh_only: bool,
+    /// Every value in it that Terraform marks sensitive.
+    pub secrets: Secrets,
 }
 
 #[derive(Clone, Debug)]
@@ -45,16 +48,28 @@ pub struct Difference<'a> {
 pub struct State {
     pub resources: Fields,
     pub outputs: Fields,
+    pub secrets: Secrets,
 }
 
 impl Plan {
     pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
         let raw: RawPlan = serde_json::from_slice(json)?;
+        let prior_state = State::from(raw.prior_state);
+        let mut secrets = prior_state.secrets.clone();
+        let resources =
+            raw.resource_changes.iter().chain(&raw.resource_drift).map(|raw| (raw.address.clone(), &raw.change));
+        for (place, change) in
+            resources.chain(raw.output_changes.iter().map(|(name, change)| (format!("output.{name}"), change)))
+        {
+            secrets.add_masked(&place, &change.before, &change.before_sensitive);
+            secrets.add_masked(&place, &change.after, &change.after_sensitive);
+        }
         Ok(Self {
             changes: raw.resource_changes.into_iter().map(RawResourceChange::into_entry).collect(),
             drift: raw.resource_drift.into_iter().map(RawResourceChange::into_entry).collect(),
             outputs: raw.output_changes.into_iter().map(|(name, change)| (name, change.into())).collect(),
-            prior_state: raw.prior_state.into(),
+            prior_state,
+            secrets,
             is_refresh_only: false,
         })
     }
@@ -289,19 +304,29 @@ struct RawResource {
     deposed_key: Option<String>,
     #[serde(default)]
     values: Json,
+    #[serde(default)]
+    sensitive_values: Json,
 }
 
 impl From<RawState> for State {
     fn from(RawState { values }: RawState) -> Self {
-        let mut resources = Fields::new();
+        let (mut resources, mut secrets) = (Fields::new(), Secrets::default());
         let mut modules = vec![values.root_module];
         while let Some(module) = modules.pop() {
+            module
+                .resources
+                .iter()
+                .for_each(|raw| secrets.add_masked(&raw.address, &raw.values, &raw.sensitive_values));
             let live = module.resources.into_iter().filter(|resource| resource.deposed_key.is_none());
             resources.extend(live.map(|resource| (resource.address, Value::from(&resource.values))));
             modules.extend(module.child_modules);
         }
+        values
+            .outputs
+            .iter()
+            .for_each(|(name, raw)| secrets.add_masked(&format!("output.{name}"), &raw["value"], &raw["sensitive"]));
         let outputs = values.outputs.into_iter().map(|(name, output)| (name, Value::from(&output["value"]))).collect();
-        Self { resources, outputs }
+        Self { resources, outputs, secrets }
     }
 }
 

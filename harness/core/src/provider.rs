@@ -4,8 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::source::Mistake;
+use crate::version::Cli;
 
 const DEFAULT_HOST: &str = "registry.terraform.io";
+const OPENTOFU_HOST: &str = "registry.opentofu.org";
 
 /// `HOST/NAMESPACE/NAME`. Each part is safe to use as a folder name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +20,13 @@ pub struct ProviderSource {
 impl ProviderSource {
     pub fn qualified(&self) -> String {
         format!("{}/{}/{}", self.host, self.namespace, self.name)
+    }
+
+    /// Every address under which `cli` may look for it. To OpenTofu, a source with no host is on its own registry.
+    pub fn addresses(&self, cli: Cli) -> Vec<String> {
+        let is_renamed = cli == Cli::OpenTofu && self.is_on_default_host();
+        let renamed = is_renamed.then(|| format!("{OPENTOFU_HOST}/{}/{}", self.namespace, self.name));
+        renamed.into_iter().chain([self.qualified()]).collect()
     }
 
     pub fn is_on_default_host(&self) -> bool {

@@ -11,11 +11,13 @@ use hcl_edit::structure::Body;
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
+    /// Where the paths that it names start, if that is not the folder of `path`.
+    pub folder: Option<PathBuf>,
 }
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into() })
+        Arc::new(Self { path: path.into(), text: text.into(), folder: None })
     }
 
     /// Reads a file as text, without its byte-order mark and with LF line ends.
@@ -29,6 +31,17 @@ impl Source {
             return Err(source.at(offset..offset).mistake("this is not UTF-8 text").help("save the file as UTF-8"));
         }
         Ok(source)
+    }
+
+    /// Refuses a larger file without reading it, and a special one, whose size says nothing.
+    pub fn read_at_most(path: &Path, bytes: u64, limit: &str, help: &str) -> Result<Arc<Self>, Mistake> {
+        match path.metadata() {
+            Ok(file) if !file.is_file() => Err(Mistake::new(format!("{} is not a regular file", path.display()))),
+            Ok(file) if file.len() > bytes => {
+                Err(Mistake::new(format!("{} is larger than {limit}", path.display())).help(help))
+            }
+            _ => Self::read(path),
+        }
     }
 
     pub fn at(self: &Arc<Self>, span: Range<usize>) -> Location {

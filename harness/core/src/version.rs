@@ -7,6 +7,21 @@ pub use semver::Version;
 
 use crate::source::Mistake;
 
+/// The program that runs a config.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cli {
+    #[default]
+    Terraform,
+    OpenTofu,
+}
+
+impl fmt::Display for Cli {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
 /// Parses one whole release number, with or without a leading `v`.
 pub fn parse_version(text: &str) -> Result<Version, Mistake> {
     without_v(text).parse().map_err(|_| {

@@ -8,5 +8,5 @@ mod relay;
 mod step;
 mod workspace;
 
-pub use self::process::version_of;
-pub use self::workspace::{Provider, Setting, Workspace, platform};
+pub use self::process::{format, version_of};
+pub use self::workspace::{LAST_VARIABLES, Provider, Setting, Workspace, platform};

@@ -110,6 +110,7 @@ fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stde
     }
     errors.extend((!stderr.trim().is_empty()).then(|| stderr.trim().to_owned()));
     outcome.error = errors.join("\n");
+    outcome.errors = errors;
     outcome.troubles.extend(match ending {
         Ending::Killed(signal) => Some(format!("Terraform was killed by signal {signal}")),
         Ending::Failed if interrupted => Some("Terraform was interrupted from outside".to_owned()),

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use tfrepro_core::process_group::ProcessGroup;
-use tfrepro_core::version::Version;
+use tfrepro_core::version::{Cli, Version};
 use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep_until, timeout};
@@ -64,17 +64,28 @@ pub async fn run(mut command: Command, deadline: Instant, cancel: &CancellationT
     Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
 }
 
-/// Asks a binary that the user supplied which release of Terraform it is.
-pub async fn version_of(binary: &Path) -> Result<Version> {
+/// Runs a command that needs no config, provider or network.
+async fn ask(binary: &Path, arguments: &[&str], folder: &Path) -> Result<Finished> {
     let mut command = Command::new(binary);
-    command
-        .args(["version", "-json"])
-        .env_clear()
-        .env("CHECKPOINT_DISABLE", "1")
-        .env("TF_CLI_CONFIG_FILE", "/dev/null");
-    let finished = run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new()).await?;
-    let answer: Option<serde_json::Value> = serde_json::from_slice(&finished.stdout).ok();
-    let version = answer.and_then(|answer| answer["terraform_version"].as_str()?.parse().ok());
-    version
-        .with_context(|| format!("{} does not answer `version -json` as Terraform 1.0 and later do", binary.display()))
+    command.args(arguments).current_dir(folder).env_clear();
+    command.env("CHECKPOINT_DISABLE", "1").env("TF_CLI_CONFIG_FILE", "/dev/null");
+    run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new()).await
+}
+
+/// Asks a binary that the user supplied what it is.
+pub async fn version_of(binary: &Path) -> Result<(Cli, Version)> {
+    let answer = String::from_utf8_lossy(&ask(binary, &["version"], Path::new("/")).await?.stdout).into_owned();
+    let identity = |line: &str| {
+        let (name, version) = line.split_once(" v")?;
+        [Cli::Terraform, Cli::OpenTofu].into_iter().find(|cli| cli.to_string() == name).zip(version.trim().parse().ok())
+    };
+    let found = answer.lines().find_map(identity);
+    found.with_context(|| format!("{} does not answer `version` as Terraform or OpenTofu does", binary.display()))
+}
+
+/// Rewrites the `.tf` files in `folder` in the canonical style.
+pub async fn format(binary: &Path, folder: &Path) -> Result<()> {
+    let finished = ask(binary, &["fmt", "-no-color"], folder).await?;
+    ensure!(finished.ending == Ending::Succeeded, "terraform fmt failed: {}", finished.stderr.trim());
+    Ok(())
 }

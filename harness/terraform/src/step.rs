@@ -39,6 +39,12 @@ impl Workspace {
         Ok(outcome)
     }
 
+    /// The last plan, as a person reads it.
+    pub async fn readable_plan(&self) -> Result<String> {
+        let text = self.output(&["show".as_ref(), "-no-color".as_ref(), self.plan_file().as_os_str()]).await?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
     pub async fn state(&self) -> Result<State> {
         State::parse(&self.output(&SHOW).await?).context("cannot read Terraform's state")
     }

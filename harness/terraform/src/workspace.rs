@@ -11,14 +11,18 @@ use serde_json::Value as Json;
 use tfrepro_core::config::WorkingCopy;
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::DEFAULT_TIMEOUT;
+use tfrepro_core::schema::Schema;
 use tfrepro_core::timings::{Part, Stopwatch};
-use tfrepro_core::version::Version;
+use tfrepro_core::version::{Cli, Version};
 use tokio::process::Command;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::process::{self, Ending, Finished};
 use crate::relay::{Launcher, Memo, Relay};
+
+/// Terraform loads a file of this name by itself and last, so that it wins as a scenario's variables do.
+pub const LAST_VARIABLES: &str = "zzz.auto.tfvars.json";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Provider {
@@ -32,6 +36,7 @@ pub struct Provider {
 #[derive(Clone)]
 pub struct Setting {
     pub terraform: PathBuf,
+    pub cli: Cli,
     /// All that Terraform and providers see, besides a private HOME and a few fixed variables.
     pub environment: Vec<(String, OsString)>,
     /// The gateway's address, which differs from run to run.
@@ -106,7 +111,8 @@ impl Workspace {
         }
         self.copy = copy;
         if providers != self.providers {
-            install_providers(&self.root(), &providers).context("cannot link the providers into the copy")?;
+            install_providers(&self.root(), &providers, self.setting.cli)
+                .context("cannot link the providers into the copy")?;
             for provider in
                 providers.iter().filter(|provider| self.setting.uses_relay && !self.providers.contains(provider))
             {
@@ -126,6 +132,29 @@ impl Workspace {
             self.output(&["get", "-no-color"]).await?;
         }
         Ok(())
+    }
+
+    /// What the providers say of the types in use, and of those of `others`, which need not have run.
+    pub async fn add_schema(&self, schema: &mut Schema, others: &[WorkingCopy]) -> Result<()> {
+        let mut types = self.copy.types.clone();
+        others
+            .iter()
+            .flat_map(|other| &other.types)
+            .for_each(|(source, more)| types.entry(source.clone()).or_default().extend(more.iter().cloned()));
+        types
+            .iter()
+            .for_each(|(source, types)| self.relays.get(source).into_iter().for_each(|relay| relay.set_types(types)));
+        let json = self.output(&["providers", "schema", "-json"]).await?;
+        Ok(schema.add(&json, |name| types.values().any(|types| types.contains(name)))?)
+    }
+
+    /// Readies the copy for commands that the user types, and returns their environment. They run without the
+    /// relay, and find Terraform in `tools`.
+    pub fn open_to_user(&self, tools: &Path) -> Result<Vec<(String, OsString)>> {
+        fs::create_dir_all(tools)?;
+        symlink(&self.setting.terraform, tools.join("terraform"))?;
+        fs::copy(self.variables_file(), self.root().join(LAST_VARIABLES))?;
+        Ok(self.setting.environment.clone())
     }
 
     async fn start_relay(&self, provider: &Provider) -> Result<Relay> {
@@ -150,8 +179,13 @@ impl Workspace {
         let mut command = Command::new(&self.setting.terraform);
         command.current_dir(self.root()).env_clear().envs(self.setting.environment.iter().cloned());
         if !self.relays.is_empty() {
-            let relays: Json =
-                self.relays.iter().map(|(source, relay)| (source.qualified(), relay.reattach())).collect();
+            let relays: Json = self
+                .relays
+                .iter()
+                .flat_map(|(source, relay)| {
+                    source.addresses(self.setting.cli).into_iter().map(|address| (address, relay.reattach()))
+                })
+                .collect();
             command.env("TF_REATTACH_PROVIDERS", relays.to_string());
         }
         command
@@ -181,7 +215,7 @@ impl Workspace {
 }
 
 /// `init` would hash each provider, and record hashes that make every later command do the same.
-fn install_providers(root: &Path, providers: &[Provider]) -> Result<()> {
+fn install_providers(root: &Path, providers: &[Provider], cli: Cli) -> Result<()> {
     let installed = root.join(".terraform/providers");
     if installed.exists() {
         fs::remove_dir_all(&installed)?;
@@ -190,10 +224,12 @@ fn install_providers(root: &Path, providers: &[Provider]) -> Result<()> {
     for Provider { source, version, binary, .. } in providers {
         // A prerelease would satisfy no constraint.
         let version = Version::new(version.major, version.minor, version.patch);
-        let folder = installed.join(source.qualified()).join(version.to_string()).join(platform());
-        fs::create_dir_all(&folder)?;
-        symlink(binary, folder.join(format!("terraform-provider-{}", source.name)))?;
-        lock += &format!("provider \"{}\" {{\n  version = \"{version}\"\n}}\n", source.qualified());
+        for address in source.addresses(cli) {
+            let folder = installed.join(&address).join(version.to_string()).join(platform());
+            fs::create_dir_all(&folder)?;
+            symlink(binary, folder.join(format!("terraform-provider-{}", source.name)))?;
+            lock += &format!("provider \"{address}\" {{\n  version = \"{version}\"\n}}\n");
+        }
     }
     Ok(fs::write(root.join(".terraform.lock.hcl"), lock)?)
 }

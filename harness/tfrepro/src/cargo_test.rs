@@ -48,7 +48,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
     let suite = Arc::new(Suite {
         runtime: Runtime::new()?,
         harness: Harness::from_env(Arc::new(Live::default()).progress())?,
-        scheduler: Scheduler::new(options.engine.jobs)?,
+        scheduler: Scheduler::new(options.engine().jobs)?,
         shows_timings: options.timings,
         shows_output: arguments.nocapture || arguments.show_output || options.keep,
         results: Mutex::default(),

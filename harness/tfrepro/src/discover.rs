@@ -1,37 +1,72 @@
 //! Finds scenario files, and loads each with its config.
 
+use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tfrepro_core::config::{Config, trust};
+use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::{Action, Rehearsed, Scenario};
 use tfrepro_core::source::{Mistake, Source};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::output::SCENARIO;
 
 /// A scenario in which the files alone show no mistake.
 #[derive(Debug)]
 pub struct Loaded {
     pub scenario: Scenario,
     pub rehearsed: Rehearsed,
+    /// The zip file that it came from.
+    pub bundle: Option<PathBuf>,
 }
+
+/// All the mistakes of a file, as one error.
+#[derive(Debug)]
+pub struct Mistakes(pub Vec<Mistake>);
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|mistake| writeln!(f, "{mistake}"))
+    }
+}
+
+impl std::error::Error for Mistakes {}
 
 impl Loaded {
     pub fn read(path: &Path) -> Result<Arc<Self>, Vec<Mistake>> {
-        Self::of(Scenario::read(path)?)
+        Self::of(Scenario::read(path)?, None)
+    }
+
+    /// For a command that takes a file, and no folder.
+    pub fn read_one(path: &Path) -> Result<Arc<Self>, Mistakes> {
+        let fit = match path.is_dir() {
+            true => Err(Mistake::new(format!("{} is a folder", path.display())).help("give the scenario's .hcl file")),
+            false => scenario_files(path),
+        };
+        fit.map_err(|mistake| vec![mistake]).and_then(|_| Self::read(path)).map_err(Mistakes)
+    }
+
+    /// The scenario in `folder`, outside which it may read nothing. Messages call the folder `name`.
+    pub fn read_bundled(folder: &Path, name: &Path) -> Result<Arc<Self>, Vec<Mistake>> {
+        let text = Scenario::read_source(&folder.join(SCENARIO)).map_err(|mistake| vec![mistake])?.text.clone();
+        let source = Arc::new(Source { path: name.join(SCENARIO), text, folder: Some(folder.to_owned()) });
+        Self::of(Scenario::parse(&source)?, Some((folder, name)))
     }
 
     pub fn parse(source: &Arc<Source>) -> Result<Arc<Self>, Vec<Mistake>> {
-        Self::of(Scenario::parse(source)?)
+        Self::of(Scenario::parse(source)?, None)
     }
 
-    fn of(scenario: Scenario) -> Result<Arc<Self>, Vec<Mistake>> {
-        let rehearsed = scenario.rehearse().map_err(|mistake| vec![mistake])?;
+    fn of(scenario: Scenario, bundle: Option<(&Path, &Path)>) -> Result<Arc<Self>, Vec<Mistake>> {
+        let rehearsed = scenario.rehearse(bundle.map(|(folder, _)| folder)).map_err(|mistake| vec![mistake])?;
         for step in &scenario.steps {
             if let Action::Quirk(name) = &step.action {
                 tfrepro_cloud::find_quirk(name).map_err(|mistake| vec![mistake])?;
             }
         }
-        Ok(Arc::new(Self { scenario, rehearsed }))
+        Ok(Arc::new(Self { scenario, rehearsed, bundle: bundle.map(|(_, name)| name.to_owned()) }))
     }
 
     /// What the files show. A run checks again, with remote modules and each edit in place.
@@ -42,6 +77,12 @@ impl Loaded {
             true => Ok(()),
             false => Err(trust::needs_trust(format!("the provider {}", subject.source)).at(&subject.name.at)),
         }
+    }
+
+    /// Those that any of its configs uses, as far as the files show.
+    pub fn providers(&self) -> Result<BTreeSet<ProviderSource>, Mistake> {
+        let required = self.rehearsed.configs().map(Config::requirements).collect::<Result<Vec<_>, _>>()?;
+        Ok(required.into_iter().flat_map(|required| required.providers.into_keys()).collect())
     }
 
     pub fn path(&self) -> &Path {

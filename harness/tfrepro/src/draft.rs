@@ -12,7 +12,6 @@ use tfrepro_core::version::Version;
 #[derive(Clone)]
 pub struct Draft {
     pub title: String,
-    pub issue: Option<String>,
     pub provider: ProviderSource,
     pub affected: Vec<String>,
     pub versions: Vec<Version>,
@@ -20,6 +19,10 @@ pub struct Draft {
 }
 
 impl Draft {
+    pub fn new(provider: ProviderSource) -> Self {
+        Self { title: String::new(), provider, affected: Vec::new(), versions: Vec::new(), vars: Fields::new() }
+    }
+
     /// Without `provider`, the config must leave no doubt about which one is under test.
     pub fn around(config: &Config, provider: Option<&str>) -> Result<Self, Mistake> {
         let used = Vec::from_iter(config.requirements()?.providers.into_keys());
@@ -42,21 +45,15 @@ impl Draft {
                 return Err(Mistake::new(problem).help(format!("name it with --provider{help}")));
             }
         };
-        Ok(Self {
-            title: String::new(),
-            issue: None,
-            versions: config.locked_version(&provider)?.into_iter().collect(),
-            provider,
-            affected: Vec::new(),
-            vars: config.variables().clone(),
-        })
+        let versions = config.locked_version(&provider)?.into_iter().collect();
+        Ok(Self { versions, vars: config.variables().clone(), ..Self::new(provider) })
     }
 
     pub fn header(&self, config: &Path) -> String {
-        let mut top = vec![("title", hcl::string(&self.title))];
-        top.extend(self.issue.as_ref().map(|issue| ("issue", hcl::string(issue))));
-        top.push(("config", hcl::string(&config.to_string_lossy())));
-        let mut text = hcl::arguments("", &top);
+        let mut text = hcl::arguments(
+            "",
+            &[("title", hcl::string(&self.title)), ("config", hcl::string(&config.to_string_lossy()))],
+        );
         if !self.vars.is_empty() {
             let vars = Vec::from_iter(self.vars.iter().map(|(name, value)| (hcl::key(name), hcl::literal(value))));
             text += &format!("\nvars = {{\n{}}}\n", hcl::arguments("  ", &vars));
@@ -77,4 +74,10 @@ pub fn affected(ranges: &[String]) -> String {
         [only] => hcl::string(only),
         _ => hcl::literal(&Value::list(ranges)),
     }
+}
+
+/// The block that pins a provider, after an empty line.
+pub fn dependency(source: &ProviderSource, version: &Version) -> String {
+    let arguments = [("source", hcl::string(&source.to_string())), ("version", hcl::string(&version.to_string()))];
+    format!("\ndependency {} {{\n{}}}\n", hcl::string(&source.name), hcl::arguments("  ", &arguments))
 }

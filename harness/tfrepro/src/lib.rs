@@ -23,16 +23,20 @@
 
 mod api;
 mod bisect;
+mod bundle;
 mod cargo_test;
 mod cli;
 mod discover;
 mod draft;
+mod minimize;
 mod nightly;
 mod options;
 mod output;
+mod package;
 mod report;
 mod run;
 mod runner;
+mod starter;
 
 pub use tfrepro_core::verdict::Verdict;
 pub use {aws_sdk_autoscaling, aws_sdk_gamelift};

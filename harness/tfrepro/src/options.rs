@@ -9,16 +9,16 @@ use std::sync::Arc;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::Verdict;
-use tfrepro_core::version::Release;
+use tfrepro_core::version::{Cli, Release};
 
 use crate::discover::Loaded;
 use crate::run::{Detail, Job};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Engine {
-    /// A Terraform release, or the path of a binary (repeatable) [default: the newest that fits]
-    #[arg(long, value_name = "V|PATH", value_parser = terraform)]
-    pub terraform: Vec<Build>,
+    /// A release of Terraform or OpenTofu, or the path of a binary (repeatable) [default: the newest Terraform that fits]
+    #[arg(long, value_name = "V|tofu@V|PATH", value_parser = terraform)]
+    pub terraform: Vec<CliChoice>,
 
     /// How many runs at once [default: one for each core, and more while those sleep]
     #[arg(long, short, value_name = "N")]
@@ -46,6 +46,10 @@ pub struct RunOptions {
     /// Keep each run's copy of the config, with its state and last plan
     #[arg(long)]
     pub keep: bool,
+
+    /// Open a shell at the step that shows the symptom, with `terraform` and `aws` pointed at the run's cloud
+    #[arg(long)]
+    pub shell: bool,
 
     #[command(flatten)]
     pub engine: Engine,
@@ -75,7 +79,31 @@ impl fmt::Display for Build {
     }
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct CliChoice {
+    /// A binary that the user supplies says for itself which it is.
+    pub cli: Cli,
+    pub build: Build,
+}
+
+impl Default for CliChoice {
+    fn default() -> Self {
+        Self { cli: Cli::Terraform, build: Build::Release(Release::Latest) }
+    }
+}
+
+impl fmt::Display for CliChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.cli == Cli::OpenTofu { "tofu@" } else { "" }, self.build)
+    }
+}
+
 impl RunOptions {
+    /// A shell needs the terminal to itself.
+    pub fn engine(&self) -> Engine {
+        Engine { jobs: if self.shell { Some(NonZeroUsize::MIN) } else { self.engine.jobs }, ..self.engine.clone() }
+    }
+
     pub fn from_test_args() -> Result<Self, Mistake> {
         #[derive(clap::Parser)]
         #[command(name = "TFREPRO_TEST_ARGS", no_binary_name = true)]
@@ -108,7 +136,7 @@ impl RunOptions {
         }
         let jobs = providers.iter().flat_map(|provider| self.engine.jobs_for(loaded, provider));
         let detail = if self.junit.is_some() { Detail::Public } else { Detail::Verdict };
-        jobs.map(|job| Job { expect: self.expect, keep: self.keep, detail, ..job }).collect()
+        jobs.map(|job| Job { expect: self.expect, keep: self.keep, opens_shell: self.shell, detail, ..job }).collect()
     }
 }
 
@@ -117,7 +145,7 @@ impl Engine {
     pub fn jobs_for(&self, loaded: &Arc<Loaded>, provider: &Build) -> Vec<Job> {
         let mut terraforms = distinct(self.terraform.iter().cloned());
         if terraforms.is_empty() {
-            terraforms.push(Build::Release(Release::Latest));
+            terraforms.push(CliChoice::default());
         }
         let job = |terraform| Job {
             loaded: Arc::clone(loaded),
@@ -125,6 +153,8 @@ impl Engine {
             terraform,
             expect: None,
             keep: false,
+            opens_shell: false,
+            step_limit: None,
             uses_relay: !self.no_relay,
             detail: Detail::Verdict,
             is_trusted: true,
@@ -139,7 +169,7 @@ impl Engine {
     }
 }
 
-fn distinct(builds: impl Iterator<Item = Build>) -> Vec<Build> {
+fn distinct<T: PartialEq>(builds: impl Iterator<Item = T>) -> Vec<T> {
     builds.fold(Vec::new(), |mut kept, build| {
         kept.extend((!kept.contains(&build)).then_some(build));
         kept
@@ -161,13 +191,19 @@ pub fn executable(text: &str) -> Result<PathBuf, Mistake> {
     Ok(path)
 }
 
-fn terraform(text: &str) -> Result<Build, Mistake> {
-    if text.starts_with("tofu@") {
-        return Err(Mistake::new("OpenTofu is not supported by this release of tfrepro"));
+fn terraform(text: &str) -> Result<CliChoice, Mistake> {
+    if let Some(release) = text.strip_prefix("tofu@") {
+        return Ok(CliChoice { cli: Cli::OpenTofu, build: Build::Release(release.parse()?) });
     }
-    match text.parse() {
-        Ok(release) => Ok(Build::Release(release)),
-        Err(mistake) if !text.contains('/') && !Path::new(text).is_file() => Err(mistake),
-        Err(_) => executable(text).map(Build::Path),
-    }
+    let build = match text.parse() {
+        Ok(release) => Build::Release(release),
+        Err(mistake) if !text.contains('/') && !Path::new(text).is_file() => {
+            return Err(Mistake::help(
+                mistake,
+                "write a release such as 1.9.8, tofu@1.9.0 or tofu@latest, or a binary's path",
+            ));
+        }
+        Err(_) => Build::Path(executable(text)?),
+    };
+    Ok(CliChoice { cli: Cli::Terraform, build })
 }

@@ -16,7 +16,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(engine: &Engine, live: Live) -> Result<Self> {
+    pub async fn new(engine: &Engine, live: Live) -> Result<Self> {
         let live = Arc::new(live);
         let harness = Harness::from_env(live.progress())?;
         harness.cancel_on_signal()?;

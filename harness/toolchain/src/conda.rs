@@ -24,7 +24,7 @@ pub struct Conda {
 /// conda-forge names a provider without its namespace, so only HashiCorp's are beyond doubt.
 fn package_name(tool: &Tool) -> Option<String> {
     match tool {
-        Tool::Terraform | Tool::Micromamba => Some(tool.to_string()),
+        Tool::Terraform | Tool::OpenTofu | Tool::Micromamba => Some(tool.to_string()),
         Tool::Provider(source) => {
             // awscc is not packaged there.
             let packaged = source.is_on_default_host() && source.namespace == "hashicorp" && source.name != "awscc";
@@ -75,7 +75,10 @@ impl Toolchain {
             .get_or_fetch_from_url(&record, url, client, Some(Arc::new(task)), None)
             .await?;
         let binary = folder.join(name);
-        std::fs::rename(package::find_binary(unpacked.path(), name)?, &binary)?;
+        std::fs::rename(
+            package::find_binary(unpacked.path(), if *tool == Tool::OpenTofu { "tofu" } else { name })?,
+            &binary,
+        )?;
         Ok(binary)
     }
 

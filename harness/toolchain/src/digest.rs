@@ -21,3 +21,7 @@ pub fn sha256(path: &Path) -> io::Result<String> {
         }
     }
 }
+
+pub fn sha256_of(content: &[u8]) -> String {
+    hex::encode(Sha256::digest(content))
+}

@@ -25,12 +25,12 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::source::Mistake;
-use tfrepro_core::version::{Constraint, Version};
+use tfrepro_core::version::{Cli, Constraint, Version};
 
 use self::cache::Installed;
 pub use self::cache::{Cache, Entry, Lease, write_json};
 use self::conda::Conda;
-pub use self::digest::{fingerprint, sha256};
+pub use self::digest::{fingerprint, sha256, sha256_of};
 use self::listing::{ABSENCE_LIFE, LISTING_LIFE};
 use self::progress::Task;
 pub use self::progress::{Fetch, FetchState, Progress};
@@ -40,6 +40,7 @@ use self::settings::{Settings, Source};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Tool {
     Terraform,
+    OpenTofu,
     Provider(ProviderSource),
     /// Builds the Python environment.
     Micromamba,
@@ -49,8 +50,18 @@ impl fmt::Display for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Terraform => f.write_str("terraform"),
+            Self::OpenTofu => f.write_str("opentofu"),
             Self::Provider(source) => source.fmt(f),
             Self::Micromamba => f.write_str("micromamba"),
+        }
+    }
+}
+
+impl From<Cli> for Tool {
+    fn from(cli: Cli) -> Self {
+        match cli {
+            Cli::Terraform => Self::Terraform,
+            Cli::OpenTofu => Self::OpenTofu,
         }
     }
 }

@@ -110,7 +110,7 @@ impl Releases {
                     "let TFREPRO_SOURCES reach the registry, or register a build with `tfrepro cache add {provider} VERSION BINARY`"
                 )
             }
-            Tool::Terraform => {
+            Tool::Terraform | Tool::OpenTofu => {
                 "let TFREPRO_SOURCES reach conda-forge, or give a binary with --terraform PATH".to_owned()
             }
             Tool::Micromamba => "let TFREPRO_SOURCES reach conda-forge".to_owned(),

@@ -27,14 +27,23 @@ const MODELS: &[&dyn Model] = &[&gamelift::GameLift];
 pub struct Behaviour {
     pub name: &'static str,
     pub summary: &'static str,
-    /// Not certain, so off until a `quirk` step turns it on.
-    pub is_quirk: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Ordinary,
+    /// People report it as a bug in the provider.
+    Surprising,
+    /// Surprising and not certain, so off until a `quirk` step turns it on.
+    Quirk,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Modelled {
     pub name: String,
     pub summary: &'static str,
+    pub is_surprising: bool,
 }
 
 impl std::fmt::Display for Modelled {

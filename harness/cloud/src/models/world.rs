@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::cloud_control::STORE_ONLY;
 use super::schema::{PropertyPath, Schema};
 use super::store::{Properties, Resource};
-use super::{Behaviour, HandlerError, Modelled, Models, Refusal, Reply, model_of};
+use super::{Behaviour, HandlerError, Kind, Modelled, Models, Refusal, Reply, model_of};
 use crate::Operation;
 use crate::moto::{Moto, OwnCall};
 
@@ -26,7 +26,11 @@ pub struct World<'a> {
 impl World<'_> {
     /// Records that the verdict rests on `behaviour`.
     pub fn rely_on(&mut self, behaviour: &Behaviour) {
-        self.models.met.insert(Modelled { name: behaviour.name.to_owned(), summary: behaviour.summary });
+        self.models.met.insert(Modelled {
+            name: behaviour.name.to_owned(),
+            summary: behaviour.summary,
+            is_surprising: behaviour.kind != Kind::Ordinary,
+        });
     }
 
     /// Whether the quirk is on, in which case the verdict now rests on it.
@@ -56,9 +60,11 @@ impl World<'_> {
         let schema = schema
             .ok_or_else(|| Refusal::Gap(format!("needs the schema of {type_name}, which tfrepro does not have")))?;
         if model_of(type_name).is_none() {
-            self.models
-                .met
-                .insert(Modelled { name: format!("{} {type_name}", STORE_ONLY.name), summary: STORE_ONLY.summary });
+            self.models.met.insert(Modelled {
+                name: format!("{} {type_name}", STORE_ONLY.name),
+                summary: STORE_ONLY.summary,
+                is_surprising: false,
+            });
         }
         Ok(schema)
     }

@@ -15,7 +15,12 @@ const SIZE_LIMIT: u64 = 100_000_000;
 
 impl Config {
     pub fn load(folder: &Path) -> Result<Self, Mistake> {
-        let mut config = Self::load_one(folder)?;
+        Self::load_within(folder, None)
+    }
+
+    /// `boundary` has its symlinks resolved.
+    pub fn load_within(folder: &Path, boundary: Option<&Path>) -> Result<Self, Mistake> {
+        let mut config = Self::load_one(folder, boundary)?;
         if config.root_module().files.is_empty() {
             let mistake = Mistake::new(format!("{} holds no .tf files", folder.display()));
             return Err(mistake.help("name the Terraform config's folder, relative to the scenario"));
@@ -25,8 +30,8 @@ impl Config {
     }
 
     /// One module, without those that it calls.
-    pub(super) fn load_one(folder: &Path) -> Result<Self, Mistake> {
-        let root = resolve_folder(folder)?;
+    pub(super) fn load_one(folder: &Path, boundary: Option<&Path>) -> Result<Self, Mistake> {
+        let root = resolve_folder(folder, boundary)?;
         let mut config = Self {
             root: root.clone(),
             modules: BTreeMap::new(),
@@ -34,6 +39,7 @@ impl Config {
             fetched: BTreeMap::new(),
             variables: BTreeMap::new(),
             additions: Vec::new(),
+            boundary: boundary.map(Path::to_owned),
         };
         config.add_module(&root, &root)?;
         Ok(config)
@@ -41,7 +47,7 @@ impl Config {
 
     /// Copies a folder's files over the root module's.
     pub fn overlay(&mut self, folder: &Path) -> Result<(), Mistake> {
-        let origin = resolve_folder(folder)?;
+        let origin = resolve_folder(folder, self.boundary.as_deref())?;
         let files = files_to_copy(&origin)?;
         if files.is_empty() {
             return Err(Mistake::new(format!("the overlay {} holds no files", folder.display()))
@@ -57,6 +63,9 @@ impl Config {
         let Some(folder) = callers.last().cloned() else { return Ok(()) };
         let module = self.modules[&folder].clone();
         for call in module.calls().into_values() {
+            if self.boundary.is_some() && call.remote().is_some() {
+                return Err(outside_the_bundle(call.source.value).at(&call.source.at));
+            }
             let Some(child) = self.folder_of(&folder, &call) else { continue };
             if !self.modules.contains_key(&child) {
                 let origin = if call.remote().is_some() {
@@ -79,8 +88,11 @@ impl Config {
     fn add_module(&mut self, folder: &Path, origin: &Path) -> Result<(), Mistake> {
         // A folder that is in the copy already came with its parent, or with an overlay.
         let is_copied = self.assets.keys().any(|path| path.parent() == Some(folder) && is_code(path));
-        let origin =
-            if is_copied { origin.canonicalize().unwrap_or(origin.to_owned()) } else { resolve_folder(origin)? };
+        let origin = if is_copied {
+            origin.canonicalize().unwrap_or(origin.to_owned())
+        } else {
+            resolve_folder(origin, self.boundary.as_deref())?
+        };
         if !is_copied {
             self.add_assets(folder, &origin)?;
         }
@@ -111,7 +123,19 @@ impl Config {
     }
 }
 
-fn resolve_folder(folder: &Path) -> Result<PathBuf, Mistake> {
+fn outside_the_bundle(what: impl std::fmt::Display) -> Mistake {
+    Mistake::new(format!("{what} lies outside the bundle"))
+        .help("a bundle must hold all that it runs; ask for one that `tfrepro bundle` made")
+}
+
+fn resolve_folder(folder: &Path, boundary: Option<&Path>) -> Result<PathBuf, Mistake> {
+    if let Some(boundary) = boundary {
+        // A bundle has no links, so a path says where it leads even if nothing is there.
+        let leads_to = super::child_folder(Path::new("/"), &folder.to_string_lossy());
+        if !folder.canonicalize().unwrap_or(leads_to).starts_with(boundary) {
+            return Err(outside_the_bundle("this folder"));
+        }
+    }
     folder.canonicalize().ok().filter(|resolved| resolved.is_dir()).ok_or_else(|| {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let siblings = folder.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();

@@ -2,10 +2,13 @@
 
 mod addition;
 mod edit;
+mod export;
 mod file;
 mod load;
+pub mod outline;
 mod remote;
 mod requirements;
+mod sensitive;
 mod strip;
 mod syntax;
 #[cfg(test)]
@@ -17,13 +20,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::export::{Export, Layout};
 use self::file::CodeFile;
-pub use self::file::NewValue;
+pub use self::file::{NewValue, is_code};
 pub use self::remote::{FetchedFolders, RemoteModule};
 pub use self::requirements::Requirements;
 pub use self::strip::WorkingCopy;
 use self::syntax::Node;
-pub use self::variables::read_variables;
+pub use self::variables::{is_automatic, read_variables};
 use crate::path::{AttributePath, Segment};
 use crate::provider::ProviderSource;
 use crate::source::{Located, Mistake, Source};
@@ -41,6 +45,8 @@ pub struct Config {
     variables: Fields,
     /// What `set` has added since the last plan.
     additions: Vec<addition::Addition>,
+    /// The folder of a bundle, outside which nothing may be read.
+    boundary: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -114,6 +120,14 @@ impl Config {
         self.assets.values().cloned().chain(Some(self.lock_file()).filter(|file| file.exists()))
     }
 
+    /// OpenTofu would load such a file as it is, with nothing stripped from it.
+    pub fn tofu_file(&self) -> Option<&Path> {
+        let is_tofu =
+            |path: &Path| [".tofu", ".tofu.json"].iter().any(|ending| path.to_string_lossy().ends_with(ending));
+        let is_loaded = |path: &Path| path.parent().is_some_and(|folder| self.modules.contains_key(folder));
+        self.assets.iter().find(|(path, _)| is_tofu(path) && is_loaded(path)).map(|(_, origin)| origin.as_path())
+    }
+
     fn lock_file(&self) -> PathBuf {
         self.root.join(".terraform.lock.hcl")
     }
@@ -150,7 +164,8 @@ fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
 }
 
-fn child_folder(parent: &Path, source: &str) -> PathBuf {
+/// Resolves `..` by the path alone.
+pub fn child_folder(parent: &Path, source: &str) -> PathBuf {
     let mut folder = parent.to_owned();
     for part in source.split(['/', '\\']) {
         match part {

@@ -14,7 +14,7 @@ use crate::provider::ProviderSource;
 use crate::source::{Mistake, Source};
 use crate::value::Value;
 
-const STATE_STORES: &[&str] = &["backend", "cloud", "state_store"];
+const STATE_STORES: &[&str] = &["backend", "cloud", "state_store", "encryption"];
 
 const UNSAFE_PROVIDER_ARGUMENTS: &[&str] = &[
     "access_key",
@@ -44,7 +44,7 @@ const UNSAFE_PROVIDER_ARGUMENTS: &[&str] = &[
 const ANY_VERSION: &str = ">= 0.0.0";
 
 #[derive(Clone, Debug, PartialEq)]
-enum Content {
+pub(super) enum Content {
     Text(String),
     CopyOf(PathBuf),
 }
@@ -54,7 +54,7 @@ enum Content {
 pub struct WorkingCopy {
     /// The root module's folder, relative to the copy.
     pub root: PathBuf,
-    files: BTreeMap<PathBuf, Content>,
+    pub(super) files: BTreeMap<PathBuf, Content>,
     /// A `.tfvars.json` document.
     pub variables: String,
     /// Each module call's folder, name and source. Terraform must be told when these change.
@@ -68,7 +68,11 @@ pub struct WorkingCopy {
 impl Config {
     pub fn working_copy(&self) -> Result<WorkingCopy, Mistake> {
         // Mirroring the whole path keeps every `../` module in its place.
-        let inside = |path: &Path| path.components().skip(1).collect::<PathBuf>();
+        self.copy_at(&|path| path.components().skip(1).collect())
+    }
+
+    /// `inside` gives the place in the copy of each of the config's paths.
+    pub(super) fn copy_at(&self, inside: &dyn Fn(&Path) -> PathBuf) -> Result<WorkingCopy, Mistake> {
         let mut copy = WorkingCopy {
             root: inside(&self.root),
             variables: Value::object(self.variables.clone()).to_json().to_string(),
@@ -93,7 +97,7 @@ impl Config {
                         .ok_or_else(|| call.source.at.mistake("this module has not been fetched"))?;
                     vendored.insert(
                         name,
-                        format!("{}{}", "../".repeat(inside(folder).components().count()), inside(fetched).display()),
+                        format!("./{}{}", "../".repeat(inside(folder).components().count()), inside(fetched).display()),
                     );
                 }
             }

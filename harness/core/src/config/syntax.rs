@@ -117,13 +117,7 @@ fn hcl_value(key: &str, start: usize, value: &Expression) -> Node {
         }
         Expression::Object(object) => {
             let member = |(key, value): (&ObjectKey, &hcl_edit::expr::ObjectValue)| {
-                let name = match key {
-                    ObjectKey::Ident(name) => name.as_str().to_owned(),
-                    ObjectKey::Expression(key) => {
-                        key.as_str().map_or_else(|| key.to_string().trim().to_owned(), str::to_owned)
-                    }
-                };
-                hcl_value(&name, span(key).start, value.expr())
+                hcl_value(&crate::hcl::name_of(key), span(key).start, value.expr())
             };
             Content::Object(object.iter().map(member).collect())
         }

@@ -5,6 +5,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::source::Source;
+use crate::value::Value;
 
 fn load(files: &[(&str, &str)]) -> (TempDir, Config) {
     let folder = TempDir::new().unwrap();

@@ -8,7 +8,7 @@ use crate::source::{Located, Mistake, Source};
 use crate::value::{Fields, Value};
 
 /// Whether Terraform loads a file of this name from the root module without being told to.
-pub(super) fn is_automatic(path: &Path) -> bool {
+pub fn is_automatic(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.trim_end_matches(".json");
     name == "terraform.tfvars" || name.ends_with(".auto.tfvars")

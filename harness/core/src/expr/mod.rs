@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
 
-pub use self::shape::Shape;
+pub use self::shape::{GAP, Shape};
 use crate::source::{Located, Location, Mistake, Source};
 use crate::value::{Fields, Value};
 

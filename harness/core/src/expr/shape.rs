@@ -10,6 +10,9 @@ use super::functions;
 use crate::path::Segment;
 use crate::source::{Located, Mistake, Source};
 
+/// What `tfrepro new` writes where it would have to guess.
+pub const GAP: &str = "TODO";
+
 /// As much of a value's structure as is known in advance.
 #[derive(Clone, Debug)]
 pub enum Shape {
@@ -47,6 +50,10 @@ impl Shape {
     }
 
     fn field(&self, name: &str, owner: Option<&str>) -> Result<Self, Mistake> {
+        if (name, owner) == (GAP, None) {
+            return Err(Mistake::new("this gap is yours to fill in")
+                .help(format!("replace `{GAP}`, as the comment above it says")));
+        }
         let Self::Record(fields) = self else { return Ok(self.item()) };
         let found = fields.iter().find(|(field, _)| field == name);
         found.map(|(_, shape)| shape.clone()).ok_or_else(|| {

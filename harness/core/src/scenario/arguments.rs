@@ -94,7 +94,12 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn own_folder(&self) -> &Path {
-        self.source.path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+        self.source
+            .folder
+            .as_deref()
+            .or(self.source.path.parent())
+            .filter(|parent| *parent != Path::new(""))
+            .unwrap_or(Path::new("."))
     }
 
     /// A list of constants. One item may stand without brackets.

@@ -20,6 +20,7 @@ pub use self::check::{Check, CheckReport};
 pub use self::fault::{Effect, FaultStep};
 pub use self::mutation::{Mutation, Switch};
 pub use self::rehearse::Rehearsed;
+pub use self::steps::KEYWORDS as STEP_KEYWORDS;
 use crate::expr::Expr;
 use crate::path::AttributePath;
 use crate::provider::ProviderSource;
@@ -99,7 +100,7 @@ pub enum Command {
     Destroy,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TerraformStep {
     pub command: Command,
     pub refresh: bool,
@@ -132,11 +133,16 @@ pub struct CallStep {
 
 impl Scenario {
     pub fn read(path: &Path) -> Result<Self, Vec<Mistake>> {
-        if path.metadata().is_ok_and(|file| file.len() > SIZE_LIMIT) {
-            let message = format!("{} is larger than the limit of 1 MB for a scenario", path.display());
-            return Err(vec![Mistake::new(message).help("move large values into the config's folder")]);
-        }
-        Self::parse(&Source::read(path).map_err(|mistake| vec![mistake])?)
+        Self::parse(&Self::read_source(path).map_err(|mistake| vec![mistake])?)
+    }
+
+    pub fn read_source(path: &Path) -> Result<Arc<Source>, Mistake> {
+        Source::read_at_most(
+            path,
+            SIZE_LIMIT,
+            "the limit of 1 MB for a scenario",
+            "move large values into the config's folder",
+        )
     }
 
     /// Reports the first mistake of the top of the file, and of each step.
@@ -150,14 +156,20 @@ impl Scenario {
 
     /// Every release that the file names.
     pub fn releases(&self) -> impl Iterator<Item = Located<&Release>> {
-        let switches = self.steps.iter().filter_map(|step| match &step.action {
-            Action::Mutate(Mutation { provider: Some(Located { value: Switch::To(release), at }), .. }) => {
-                Some((release, at))
-            }
+        let switches = self.mutations().filter_map(|mutation| match &mutation.provider {
+            Some(Located { value: Switch::To(release), at }) => Some((release, at)),
             _ => None,
         });
         let versions = self.subject.versions.iter().map(|release| (&release.value, &release.at));
         versions.chain(switches).map(|(value, at)| Located { value, at: at.clone() })
+    }
+
+    /// Those that change the config.
+    pub fn mutations(&self) -> impl Iterator<Item = &Mutation> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::Mutate(mutation) => Some(mutation),
+            _ => None,
+        })
     }
 
     /// Whether a check of `step`, or a later step through its label, reads `name` of it.

@@ -16,7 +16,7 @@ pub(super) const ARGUMENTS: &[&str] = &["vars", "set", "set_expr", "unset", "ove
 
 #[derive(Debug)]
 pub struct Mutation {
-    overlay: Option<Located<PathBuf>>,
+    pub overlay: Option<Located<PathBuf>>,
     unset: Vec<Located<AttributePath>>,
     set: Vec<Assignment<AttributePath>>,
     set_expr: Vec<Assignment<AttributePath>>,

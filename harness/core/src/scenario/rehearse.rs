@@ -1,6 +1,7 @@
 //! Plays a scenario's edits on its config in memory, to find mistakes before anything is fetched.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::{Action, Mutation, Scenario, Switch};
 use crate::config::Config;
@@ -15,7 +16,7 @@ pub struct Rehearsed {
     pub config: Config,
     pub setup: Option<Config>,
     /// The config after each `mutate`, but for values that only a run can give.
-    edited: Vec<Config>,
+    pub edited: Vec<Config>,
     /// Whether anything in the run may call AWS.
     pub needs_cloud: bool,
 }
@@ -29,9 +30,10 @@ impl Rehearsed {
 
 impl Scenario {
     /// Loads the config, and checks that everything the scenario names in it exists.
-    pub fn rehearse(&self) -> Result<Rehearsed, Mistake> {
-        let load = |folder: &Located<std::path::PathBuf>| {
-            Config::load(&folder.value).map_err(|mistake| mistake.at(&folder.at))
+    /// `boundary` is the folder of the bundle that holds the scenario, if one does.
+    pub fn rehearse(&self, boundary: Option<&Path>) -> Result<Rehearsed, Mistake> {
+        let load = |folder: &Located<PathBuf>| {
+            Config::load_within(&folder.value, boundary).map_err(|mistake| mistake.at(&folder.at))
         };
         let (mut config, setup) = (load(&self.config)?, self.setup.as_ref().map(load).transpose()?);
         for var in &self.vars {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::source::{Mistake, Source};
 
-pub(super) const KEYWORDS: &[&str] =
+pub const KEYWORDS: &[&str] =
     &["plan", "apply", "refresh", "destroy", "import", "mutate", "call", "fault", "quirk", "wait"];
 const STEP_LIMIT: usize = 1000;
 

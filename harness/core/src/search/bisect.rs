@@ -22,6 +22,8 @@ pub struct Search {
     pub pinned: Vec<usize>,
     /// Probed only for as long as no two verdicts differ.
     pub hints: Vec<usize>,
+    /// Finds the newest definite verdict before it looks at any old release.
+    pub starts_from_newest: bool,
 }
 
 /// Two probes with opposite verdicts, and no definite one between them.
@@ -50,14 +52,19 @@ impl Search {
         let last = self.count.checked_sub(1)?;
         let is_new = |place: &usize| !known.contains_key(place);
         let look_inside = |range| self.hints.iter().copied().chain(self.spread(range)).find(is_new);
+        let newest_known = definite(known).next_back().map_or(0, |(place, _)| place);
+        let from_the_end =
+            outermost(last - newest_known, |distance| is_new(&(last - distance))).map(|distance| last - distance);
+        if self.starts_from_newest && !is_new(&last) && from_the_end.is_some() {
+            return from_the_end;
+        }
         if let Some(place) = [last, 0].iter().chain(&self.pinned).copied().find(is_new) {
             return Some(place);
         }
         let Some(((oldest, _), (newest, _))) = definite(known).next().zip(definite(known).next_back()) else {
             return look_inside(1..last);
         };
-        let from_the_end = outermost(last - newest, |distance| is_new(&(last - distance)));
-        let end = from_the_end.map(|distance| last - distance).or_else(|| outermost(oldest, |place| is_new(&place)));
+        let end = from_the_end.or_else(|| outermost(oldest, |place| is_new(&place)));
         match &flips(known)[..] {
             _ if end.is_some() => end,
             [] => look_inside(oldest + 1..newest),

@@ -87,7 +87,7 @@ fn the_ends_are_the_outermost_definite_releases() {
         let mut truth = history(count, after..count);
         truth[..oldest].fill(Inconclusive);
         truth[newest + 1..].fill(Inconclusive);
-        let (found, known) = run(Search::default(), &truth);
+        let (found, known) = run(Search { starts_from_newest: rng.bool(), ..Search::default() }, &truth);
         assert_eq!(found, [Flip { before: after - 1, after, to: Reproduced }]);
         assert_eq!((definite(&known).next().unwrap().0, definite(&known).next_back().unwrap().0), (oldest, newest));
         assert!(known.len() <= 5 * log2(count));
@@ -106,7 +106,7 @@ fn a_long_inconclusive_block_is_not_probed_one_by_one() {
 #[test]
 fn agreement_costs_the_hints_and_at_most_eight_more() {
     for verdict in [Correct, Reproduced, Inconclusive] {
-        let (found, known) = run(Search { count: 0, pinned: vec![3], hints: vec![7] }, &[verdict; 200]);
+        let (found, known) = run(Search { pinned: vec![3], hints: vec![7], ..Search::default() }, &[verdict; 200]);
         assert_eq!((found.len(), known.len()), (0, 2 + 2 + 8));
         assert_eq!(run(Search::default(), &[verdict; 10]).1.len(), 10);
     }

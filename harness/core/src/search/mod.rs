@@ -3,3 +3,4 @@
 pub mod bisect;
 #[cfg(test)]
 mod bisect_tests;
+pub mod shrink;

@@ -16,7 +16,6 @@ use tfrepro_core::scenario::{Command, TerraformStep};
 use tfrepro_core::source::{Located, Mistake, Source};
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{CheckResult, Judge, Ruling};
-use tfrepro_core::version::Release;
 
 pub use self::mutation::Mutation;
 pub use self::report::Report;
@@ -101,7 +100,7 @@ impl Run {
         let wanted = Wanted {
             subject,
             provider: Build::Release(version.parse().map_err(error)?),
-            terraform: options.engine.terraform.first().cloned().unwrap_or(Build::Release(Release::Latest)),
+            terraform: options.engine.terraform.first().cloned().unwrap_or_default(),
             terraform_constraint: Default::default(),
             pins: Default::default(),
             is_trusted: true,

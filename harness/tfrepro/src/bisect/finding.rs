@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tfrepro_core::secrets::Secrets;
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::{Version, implied_between};
 
 use super::symptom::Symptom;
 use crate::discover::Loaded;
+use crate::report::public;
 use crate::report::record::seconds;
 use crate::run::RunResult;
 
@@ -30,7 +32,7 @@ impl Probe {
             Some(run)
                 if run.verdict == Verdict::Inconclusive || runs.iter().all(|other| other.verdict == run.verdict) =>
             {
-                (run.verdict, run.cause.clone())
+                (run.verdict, run.cause.as_ref().map(|cause| public::scrubber(runs).text(cause)))
             }
             _ => (Verdict::Inconclusive, Some("the verdict depends on the Terraform".to_owned())),
         };
@@ -78,6 +80,7 @@ pub struct Finding {
     /// The constraints that the boundaries amount to.
     pub affected: Vec<String>,
     pub notes: Vec<String>,
+    pub secrets: Secrets,
 }
 
 /// Beyond a bound of the search nothing is known, so a bug that reaches one is cut off there.
@@ -89,8 +92,10 @@ pub fn affected(boundaries: &[Boundary], from: Option<&Version>, to: Option<&Ver
             Kind::Fixed => ranges.push([lower.take(), Some(format!("< {after}"))]),
         }
     }
-    if boundaries.last().is_some_and(|last| last.kind == Kind::Introduced) {
-        ranges.push([lower, to.map(|to| format!("<= {to}"))]);
+    match boundaries.last().filter(|last| last.kind == Kind::Introduced) {
+        Some(last) if Some(&last.after) == to => ranges.push([Some(last.after.to_string()), None]),
+        Some(_) => ranges.push([lower, to.map(|to| format!("<= {to}"))]),
+        None => {}
     }
     ranges.into_iter().map(|bounds| Vec::from_iter(bounds.into_iter().flatten()).join(", ")).collect()
 }

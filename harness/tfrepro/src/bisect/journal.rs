@@ -1,11 +1,12 @@
 //! The finished probes of a bisect, kept until it ends so that it can resume.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tfrepro_cloud::{REQUIREMENTS, SIDECAR_FILES};
+use tfrepro_core::version::Version;
 use tfrepro_toolchain::{fingerprint, sha256, write_json};
 
 use super::Probe;
@@ -19,13 +20,16 @@ pub struct Journal {
     pub probes: Vec<Probe>,
     /// For a plain config: the failure that the search follows.
     pub symptom: Option<Symptom>,
+    /// Until there is one: the releases that fail although none before them is known to work, and whether
+    /// that is for want of a feature.
+    pub deferred: BTreeMap<Version, bool>,
 }
 
 impl Journal {
     /// Empty unless the same jobs were interrupted before, with the same files and tools.
-    pub async fn open(harness: &Harness, jobs: &[Job]) -> Result<Self> {
+    pub async fn open(harness: &Harness, jobs: &[Job], bounds: String) -> Result<Self> {
         let sidecar = fingerprint(SIDECAR_FILES.iter().map(|(_, text)| *text).chain([REQUIREMENTS]));
-        let mut parts = BTreeSet::from([env!("CARGO_PKG_VERSION").to_owned(), sidecar]);
+        let mut parts = BTreeSet::from([env!("CARGO_PKG_VERSION").to_owned(), sidecar, bounds]);
         for job in jobs {
             parts.insert(format!("{} {}", job.uses_relay, job.loaded.scenario.source.text));
             let mut files = BTreeSet::new();

@@ -15,7 +15,7 @@ use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::{Ruling, Verdict};
 use tfrepro_core::version::{Constraint, Release, Version};
 use tfrepro_toolchain::Tool;
-use tokio::task::JoinSet;
+use tokio_util::task::AbortOnDropHandle;
 
 pub use self::finding::{Boundary, Finding, Kind, Probe};
 use self::journal::Journal;
@@ -23,7 +23,7 @@ pub use self::plain::Plain;
 pub use self::symptom::Symptom;
 use crate::discover::Loaded;
 use crate::options::{Build, Engine};
-use crate::report::bisect as report;
+use crate::report::{bisect as report, public};
 use crate::run::{Detail, Job, RunResult};
 use crate::runner::Runner;
 
@@ -33,6 +33,8 @@ pub struct Request<'a> {
     pub loaded: Arc<Loaded>,
     /// A plain config whose symptom is yet to be seen.
     pub learn_from: Option<&'a Plain>,
+    /// The release on which a plain config is applied, for `--upgrade`.
+    pub state_maker: Option<&'a Version>,
     pub is_trusted: bool,
     pub from: Option<Version>,
     pub to: Option<Version>,
@@ -47,7 +49,8 @@ struct Bisection<'a> {
     journal: Journal,
     finding: Finding,
     first_mistake: Option<Mistake>,
-    fetching: (JoinSet<()>, BTreeSet<usize>),
+    fetching: BTreeMap<usize, AbortOnDropHandle<()>>,
+    takes_any_failure: bool,
 }
 
 /// After an interruption, the finding has the finished probes and no boundary.
@@ -61,6 +64,7 @@ pub async fn bisect(request: Request<'_>) -> Result<Finding> {
         flaky: Vec::new(),
         affected: Vec::new(),
         notes: Vec::new(),
+        secrets: Default::default(),
     };
     let mut bisection = Bisection {
         request,
@@ -70,7 +74,8 @@ pub async fn bisect(request: Request<'_>) -> Result<Finding> {
         journal: Journal::default(),
         finding,
         first_mistake: None,
-        fetching: Default::default(),
+        fetching: BTreeMap::new(),
+        takes_any_failure: false,
     };
     let cancel = bisection.request.runner.harness.cancel.clone();
     cancel.run_until_cancelled(Box::pin(bisection.prepare())).await.transpose()?;
@@ -121,15 +126,24 @@ impl Bisection<'_> {
                 ),
             }
         }
+        if let Some(maker) = self.request.state_maker.filter(|maker| !releases.versions.contains(maker)) {
+            bail!(
+                Mistake::new(format!("no source has {} {maker}, which is to make the state", self.tool()))
+                    .help("choose another --from")
+            );
+        }
         let unlisted = from.iter().chain(to).filter(|bound| !self.listed.contains(bound));
         self.finding.notes.extend(
             unlisted.map(|bound| format!("no source has {bound}, so the search ends at the nearest release inside it")),
         );
         self.finding.notes.extend(releases.unasked);
 
-        self.journal = Journal::open(&runner.harness, &self.jobs(Release::Latest, Detail::Verdict)).await?;
+        // Other bounds may lead to another symptom.
+        let bounds = learn_from.map(|_| format!("{from:?} {to:?}")).unwrap_or_default();
+        self.journal = Journal::open(&runner.harness, &self.jobs(Release::Latest, Detail::Public), bounds).await?;
         if let (Some(plain), Some(symptom)) = (learn_from, &self.journal.symptom) {
             self.finding.loaded = plain.load(Some(symptom))?;
+            runner.live.line(&report::symptom(symptom));
         }
         for probe in self.journal.probes.clone() {
             self.record(Probe { resumed: true, ..probe });
@@ -150,17 +164,19 @@ impl Bisection<'_> {
             count: self.candidates.len(),
             pinned: subject.versions.iter().filter_map(|release| place(&release.value)).collect(),
             hints: edges.flat_map(|place| [place - 1, place]).collect(),
+            starts_from_newest: self.request.learn_from.is_some(),
         }
     }
 
     /// `None` if interrupted.
     async fn search(&mut self) -> Result<Option<()>> {
         let search = self.plan();
-        while let Some(place) = search.next(&self.known).filter(|_| self.finding.flaky.is_empty()) {
-            for outcome in [Verdict::Correct, Verdict::Reproduced] {
-                let supposed = self.known.clone().into_iter().chain([(place, outcome)]).collect();
-                search.next(&supposed).into_iter().for_each(|next| self.fetch_ahead(next));
-            }
+        while let Some(place) =
+            search.next(&self.known).or_else(|| self.reopen()).filter(|_| self.finding.flaky.is_empty())
+        {
+            let supposed = |outcome| self.known.clone().into_iter().chain([(place, outcome)]).collect();
+            let next = [Verdict::Correct, Verdict::Reproduced].map(|outcome| search.next(&supposed(outcome)));
+            self.fetch_ahead(place, next.into_iter().flatten().collect());
             let Some((probe, has_run)) = self.probe(place).await? else { return Ok(None) };
             // A failed download deserves another try when the bisect resumes.
             if has_run {
@@ -172,12 +188,27 @@ impl Bisection<'_> {
         Ok(Some(()))
     }
 
-    /// A failure here is left for the probe to meet and report.
-    fn fetch_ahead(&mut self, place: usize) {
-        if self.fetching.1.insert(place) {
-            let (harness, tool) = (Arc::clone(&self.request.runner.harness), self.tool());
-            let version = self.candidates[place].clone();
-            self.fetching.0.spawn(async move { drop(harness.toolchain.fetch(&tool, &version).await) });
+    /// With no regression found, the newest failure that was put off becomes the symptom, of a bug that was fixed.
+    fn reopen(&mut self) -> Option<usize> {
+        let deferred =
+            Some(&self.journal.deferred).filter(|_| self.journal.symptom.is_none() && !self.takes_any_failure)?;
+        let (newest, _) = deferred.iter().rfind(|(_, lacks_feature)| !**lacks_feature)?;
+        self.takes_any_failure = true;
+        self.known.retain(|place, _| deferred.get(&self.candidates[*place]) != Some(&false));
+        for probes in [&mut self.finding.probes, &mut self.journal.probes] {
+            probes.retain(|probe| deferred.get(&probe.version) != Some(&false));
+        }
+        self.candidates.binary_search(newest).ok()
+    }
+
+    /// Gives up on what the last verdict has made needless. A failure is left for the probe to meet and report.
+    fn fetch_ahead(&mut self, current: usize, next: Vec<usize>) {
+        self.fetching.retain(|place, _| *place == current || next.contains(place));
+        for place in next {
+            let (harness, tool, version) =
+                (Arc::clone(&self.request.runner.harness), self.tool(), self.candidates[place].clone());
+            let fetch = async move { drop(harness.toolchain.fetch(&tool, &version).await) };
+            self.fetching.entry(place).or_insert_with(|| AbortOnDropHandle::new(tokio::spawn(fetch)));
         }
     }
 
@@ -192,31 +223,54 @@ impl Bisection<'_> {
     /// Also says whether the scenario's steps were reached.
     async fn probe(&mut self, place: usize) -> Result<Option<(Probe, bool)>> {
         let (runner, version) = (self.request.runner, self.candidates[place].clone());
-        let jobs = self.jobs(Release::Exact(version.clone()), Detail::Verdict);
+        let jobs = self.jobs(Release::Exact(version.clone()), Detail::Public);
         let Some(runs) = runner.run_whole(jobs).await else { return Ok(None) };
         let mut probe = Probe::of(&version, &runs);
         if let Some(mistake) = runs.iter().find_map(|run| run.mistake.as_ref()) {
             self.first_mistake.get_or_insert_with(|| mistake.clone());
         }
+        self.finding.secrets.extend(&public::secrets(&runs));
+        let steps = Vec::from_iter(runs[0].steps.iter().map(|step| &step.ruling));
+        if let (Some(maker), [_, Ruling::Broken(cause)]) = (self.request.state_maker, &steps[..]) {
+            bail!("the config cannot be applied on {maker}, which is to make the state: {cause}");
+        }
         let learning =
             self.request.learn_from.filter(|_| self.journal.symptom.is_none() && probe.verdict == Verdict::Reproduced);
         if let Some((plain, failure)) = learning.zip(failure_of(&runs[0])) {
-            let works_later = self.known.range(place..).any(|(_, verdict)| *verdict == Verdict::Correct);
-            if works_later && symptom::is_unsupported(failure) {
+            let works = |mut others: std::collections::btree_map::Range<'_, _, _>| {
+                others.any(|(_, verdict)| *verdict == Verdict::Correct)
+            };
+            // Old releases fail for many reasons, none of which broke anything in an upgrade.
+            if works(self.known.range(place..)) && !works(self.known.range(..place)) && !self.takes_any_failure {
+                self.journal.deferred.insert(version.clone(), symptom::is_unsupported(failure));
                 (probe.verdict, probe.cause) =
                     (Verdict::Inconclusive, Some("the config needs a newer release".to_owned()));
-            } else {
-                let Some(again) = runner.run_whole([runs[0].job.clone()]).await else { return Ok(None) };
-                self.journal.symptom = failure_of(&again[0]).and_then(|again| Symptom::of(failure, again));
-                match &self.journal.symptom {
-                    Some(symptom) => self.finding.loaded = plain.load(Some(symptom))?,
-                    None => self.finding.flaky.push(version.clone()),
-                }
-                self.journal.symptom.iter().for_each(|symptom| runner.live.line(&report::symptom(symptom)));
-                self.finding.confirmations.push(Probe::of(&version, &again));
+            } else if self.learn(plain, &version, &runs[0], failure).await?.is_none() {
+                return Ok(None);
             }
         }
         Ok(Some((probe, runs.iter().all(|run| !run.steps.is_empty()))))
+    }
+
+    /// Runs a failure again, and makes what both runs share the symptom. `None` if interrupted.
+    async fn learn(
+        &mut self,
+        plain: &Plain,
+        version: &Version,
+        run: &RunResult,
+        failure: &Outcome,
+    ) -> Result<Option<()>> {
+        let Some(again) = self.request.runner.run_whole([run.job.clone()]).await else { return Ok(None) };
+        self.journal.symptom = failure_of(&again[0]).and_then(|again| Symptom::of(failure, again));
+        self.finding.confirmations.push(Probe::of(version, &again));
+        match &self.journal.symptom {
+            Some(symptom) => {
+                self.finding.loaded = plain.load(Some(symptom))?;
+                self.request.runner.live.line(&report::symptom(symptom));
+            }
+            None => self.finding.flaky.push(version.clone()),
+        }
+        Ok(Some(()))
     }
 
     /// Runs both sides of each boundary again, with providers launched the ordinary way.
@@ -227,6 +281,7 @@ impl Bisection<'_> {
             sides.iter().flat_map(|side| self.jobs(Release::Exact(self.candidates[*side].clone()), Detail::Full));
         let runner = self.request.runner;
         let mut runs = runner.run_whole(jobs.map(|job| Job { uses_relay: false, ..job })).await?;
+        self.finding.secrets.extend(&public::secrets(&runs));
         let (per_side, mut evidence) = (runs.len().checked_div(sides.len()).unwrap_or(0), BTreeMap::new());
         for side in sides {
             let own: Vec<_> = runs.drain(..per_side).collect();
@@ -252,5 +307,5 @@ impl Bisection<'_> {
 }
 
 fn failure_of(run: &RunResult) -> Option<&Outcome> {
-    run.steps.iter().find(|step| step.ruling == Ruling::Symptom).map(|step| &step.outcome)
+    run.first_symptom().map(|(_, step)| &step.outcome)
 }

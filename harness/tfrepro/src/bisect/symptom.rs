@@ -6,15 +6,6 @@ use tfrepro_core::outcome::Outcome;
 use tfrepro_core::plan::{Change, Plan};
 use tfrepro_core::value::Value;
 
-/// What Terraform says of a config that uses something that the release lacks.
-const NOT_IN_RELEASE: &[&str] = &[
-    "Unsupported argument",
-    "Unsupported attribute",
-    "Unsupported block type",
-    "Invalid resource type",
-    "Invalid data source",
-];
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Symptom {
     /// A regular expression.
@@ -24,8 +15,19 @@ pub enum Symptom {
     Changes(Vec<String>),
 }
 
+/// Whether Terraform says that the config uses something that the release lacks.
 pub fn is_unsupported(outcome: &Outcome) -> bool {
-    NOT_IN_RELEASE.iter().any(|summary| outcome.error.starts_with(summary))
+    const SUMMARIES: &[&str] = &[
+        "Unsupported ",
+        "Invalid resource type",
+        "Invalid data source",
+        "Invalid ephemeral resource",
+        "Invalid action",
+        "Unknown provider function",
+        "Missing required argument",
+        "Insufficient ",
+    ];
+    outcome.errors.iter().any(|error| SUMMARIES.iter().any(|summary| error.starts_with(summary)))
 }
 
 impl Symptom {
@@ -45,7 +47,7 @@ impl Symptom {
 
     pub fn expression(&self) -> String {
         match self {
-            Self::Error(pattern) => format!("can(regex({}, error))", hcl::string(pattern)),
+            Self::Error(pattern) => format!("!ok && can(regex({}, error))", hcl::string(pattern)),
             Self::Timeout => "timed_out".to_owned(),
             Self::Changes(conditions) => match &conditions[..] {
                 [only] => only.clone(),
@@ -58,23 +60,35 @@ impl Symptom {
     }
 }
 
-/// From a panic or from AWS's error code on, because releases reword what comes before.
-fn gist<'a>(line: &'a str, outcome: &Outcome) -> Vec<&'a str> {
+/// The words that tell one failure from another: a panic's first line, or a diagnostic from AWS's error code
+/// on, because releases reword what comes before that.
+fn gist<'a>(error: &'a str, outcome: &Outcome) -> Vec<&'a str> {
+    let error = error.lines().find(|line| line.starts_with("panic:")).unwrap_or(error);
+    let error = error.split("This is a bug in the provider").next().unwrap_or(error);
     let codes = outcome.calls.iter().filter(|call| call.error.starts_with(char::is_alphabetic));
-    let start = codes.filter_map(|call| line.find(&format!("{}: ", call.error))).min().unwrap_or(0);
-    let mut words: Vec<_> = line[start..].split_whitespace().collect();
+    let words = match codes.filter_map(|call| error.find(&format!("{}: ", call.error))).min() {
+        Some(start) => error[start..].lines().next().unwrap_or_default(),
+        None => error,
+    };
+    let mut words = Vec::from_iter(words.split_whitespace());
     words.pop_if(|last| last.starts_with('(') && (last.contains(".tf:") || last.contains(".tf.json:")));
     words
 }
 
 fn common_error(first: &Outcome, second: &Outcome) -> Option<String> {
-    let line = first.error.lines().find(|line| line.starts_with("panic:")).or(first.error.lines().next())?;
-    let words = gist(line, first);
+    const HEAD: usize = 3;
+    const TAIL: usize = 12;
+    let words = gist(first.errors.iter().find(|error| error.contains("\npanic:")).or(first.errors.first())?, first);
     let agreement = |other: &Vec<&str>| words.iter().zip(other).filter(|(ours, theirs)| ours == theirs).count();
-    let others = second.error.lines().map(|line| gist(line, second)).filter(|other| other.len() == words.len());
+    let others = second.errors.iter().map(|error| gist(error, second)).filter(|other| other.len() == words.len());
     let nearest = others.max_by_key(agreement).filter(|other| agreement(other) * 2 > words.len())?;
     let pattern = |(ours, theirs): (&&str, &str)| if *ours == theirs { regex::escape(ours) } else { r"\S+".to_owned() };
-    Some(words.iter().zip(nearest).map(pattern).collect::<Vec<_>>().join(" +"))
+    let patterns = Vec::from_iter(words.iter().zip(nearest).map(pattern));
+    // A long message names its kind first and its cause last.
+    Some(match patterns.len().checked_sub(TAIL).filter(|start| *start > 2 * HEAD) {
+        Some(start) => format!("{}(?s:.*){}", patterns[..HEAD].join(r"\s+"), patterns[start..].join(r"\s+")),
+        None => patterns.join(r"\s+"),
+    })
 }
 
 fn common_changes(first: &Plan, second: &Plan) -> Vec<String> {
@@ -118,15 +132,15 @@ mod tests {
     use super::*;
 
     fn failed(error: &str) -> Outcome {
-        Outcome { error: error.to_owned(), ..Outcome::default() }
+        Outcome { errors: error.lines().map(str::to_owned).collect(), ..Outcome::default() }
     }
 
     #[test]
     fn generated_names_become_wildcards_whatever_the_order_of_errors() {
         let first = failed("creating queue (tf-81): the name [x] is taken (main.tf:3)\nanother failure");
         let second = failed("another failure\ncreating queue (tf-27): the name [x] is taken (main.tf:3)");
-        let pattern = r"creating +queue +\S+ +the +name +\[x\] +is +taken";
-        assert_eq!(Symptom::of(&first, &second), Some(Symptom::Error(pattern.to_owned())));
+        let pattern = r"creating queue \S+ the name \[x\] is taken".replace(' ', r"\s+");
+        assert_eq!(Symptom::of(&first, &second), Some(Symptom::Error(pattern)));
     }
 
     #[test]

@@ -1,13 +1,14 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use regex::Regex;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Version, parse_version};
 
-use super::{Exit, check};
+use super::Exit;
 use crate::bisect::{self, Finding, Plain, Request, Symptom};
-use crate::discover::{self, Loaded};
+use crate::discover::Loaded;
 use crate::draft::Draft;
 use crate::options::Engine;
 use crate::output;
@@ -74,24 +75,31 @@ pub async fn run(args: &Args) -> Result<Exit> {
     let plain = args.path.is_dir().then(|| args.plain()).transpose()?;
     let loaded = match &plain {
         Some(plain) => plain.load(named.as_ref())?,
-        None => match args.scenario()? {
-            Ok(loaded) => loaded,
-            Err(mistakes) => return Ok(check::refuse(&mistakes)),
-        },
+        None => args.scenario()?,
     };
     let is_trusted = plain.is_none() || args.trust;
     if !is_trusted {
         loaded.refuse_host_access()?;
     }
 
-    let runner = Runner::new(&args.engine, Live::quiet())?;
+    let runner = Runner::new(&args.engine, Live::quiet()).await?;
     runner.live.line(&report::bisect::legend());
     let (from, to, learn_from) = (args.from.clone(), args.to.clone(), plain.as_ref().filter(|_| named.is_none()));
-    let request = Request { runner: &runner, engine: &args.engine, loaded, learn_from, is_trusted, from, to };
+    let request = Request {
+        runner: &runner,
+        engine: &args.engine,
+        loaded,
+        learn_from,
+        state_maker: args.from.as_ref().filter(|_| args.upgrade),
+        is_trusted,
+        from,
+        to,
+    };
     let mut finding = bisect::bisect(request).await?;
     finding.symptom = finding.symptom.or(named);
 
-    let markdown = (!runner.is_interrupted()).then(|| report::bisect::render(&finding, &args.command()));
+    let markdown =
+        (!runner.is_interrupted()).then(|| report::bisect::render(&finding, plain.is_some(), &args.command()));
     if args.json {
         report::to_stdout(&report::bisect::json(&finding, markdown.as_deref()));
     }
@@ -113,14 +121,16 @@ impl Args {
         Plain::new(&self.path, self.provider.as_deref(), &self.var_file, self.from.clone().filter(|_| self.upgrade))
     }
 
-    fn scenario(&self) -> Result<Result<std::sync::Arc<Loaded>, Vec<Mistake>>, Mistake> {
-        discover::scenario_files(&self.path)?;
-        if let Some(option) = self.plain_options().first().or(self.out.as_ref().map(|_| "--out".to_owned()).as_ref()) {
-            let mistake =
-                Mistake::new(format!("{option} is for a plain config, and {} is a scenario", self.path.display()));
-            return Err(mistake.help("leave it out, or give the config's folder"));
+    fn scenario(&self) -> Result<Arc<Loaded>> {
+        let loaded = Loaded::read_one(&self.path)?;
+        match self.plain_options().into_iter().chain(self.out.as_ref().map(|_| "--out".to_owned())).next() {
+            Some(option) => {
+                let mistake =
+                    Mistake::new(format!("{option} is for a plain config, and {} is a scenario", self.path.display()));
+                Err(mistake.help("leave it out, or give the config's folder").into())
+            }
+            None => Ok(loaded),
         }
-        Ok(Loaded::read(&self.path))
     }
 
     fn plain_options(&self) -> Vec<String> {

@@ -1,9 +1,13 @@
 //! The command line, and its exit codes.
 
 mod bisect;
+mod bundle;
 mod cache;
 mod check;
+mod minimize;
+mod new;
 mod nightly;
+mod replay;
 mod run;
 
 use std::process::ExitCode;
@@ -12,6 +16,7 @@ use clap::{Parser, Subcommand};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::Standing;
 
+use crate::discover::Mistakes;
 use crate::report::record::Record;
 use crate::report::{self, snippet};
 
@@ -33,6 +38,14 @@ enum Command {
     Bisect(bisect::Args),
     /// Run scenarios on many releases, and compare the results with a baseline
     Nightly(nightly::Args),
+    /// Start a scenario, around a config or from a bug report
+    New(new::Args),
+    /// Shrink a scenario and its config for as long as the same symptom shows
+    Minimize(minimize::Args),
+    /// Run a scenario, and write a zip file to attach to a bug report
+    Bundle(bundle::Args),
+    /// Run a bundle, and say whether its verdict is the recorded one
+    Replay(replay::Args),
     /// Show, add to or shrink the cache of Terraform, providers and the emulator
     #[command(subcommand)]
     Cache(cache::Command),
@@ -52,6 +65,11 @@ pub enum Exit {
 }
 
 impl Exit {
+    fn interrupted() -> Self {
+        report::to_stderr("interrupted\n");
+        Self::Interrupted
+    }
+
     fn of(record: &Record) -> Self {
         match record.standing {
             _ if record.mistake => Self::Mistake,
@@ -85,6 +103,9 @@ impl From<Exit> for ExitCode {
 
 /// Prints an error that ends a command.
 pub fn fail(error: anyhow::Error) -> Exit {
+    if let Some(Mistakes(mistakes)) = error.downcast_ref() {
+        return check::refuse(mistakes);
+    }
     let (mistake, exit) = match error.downcast::<Mistake>() {
         Ok(mistake) => (mistake, Exit::Mistake),
         Err(error) => (Mistake::new(format!("{error:#}")), Exit::Inconclusive),
@@ -108,6 +129,10 @@ pub fn main() -> ExitCode {
         Command::Check(args) => Ok(check::check(args)),
         Command::Bisect(args) => bisect::run(args),
         Command::Nightly(args) => nightly::run(args),
+        Command::New(args) => new::run(args),
+        Command::Minimize(args) => minimize::run(args),
+        Command::Bundle(args) => bundle::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Cache(command) => cache::run(command),
     };
     let exit = result.unwrap_or_else(fail);

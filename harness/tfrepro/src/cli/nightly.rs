@@ -50,9 +50,9 @@ pub struct Args {
 #[tokio::main]
 pub async fn run(args: &Args) -> Result<Exit> {
     let baseline = args.baseline.as_deref().map(Night::read).transpose()?;
-    let baseline = baseline.map(|night| Baseline(night.results.into_iter().map(|cell| cell.record).collect()));
+    let baseline = baseline.map(|night| Baseline::new(night.results));
     let merged = (!args.merge.is_empty()).then(|| Night::merge(&args.merge)).transpose()?;
-    let runner = Runner::new(&args.engine, Live::quiet())?;
+    let runner = Runner::new(&args.engine, Live::quiet()).await?;
     let nightly = Nightly { runner: &runner, engine: &args.engine, baseline };
     let mut night = match merged {
         Some(mut night) => {
@@ -92,7 +92,13 @@ impl Args {
         let harness = &nightly.runner.harness;
         let planning =
             harness.cancel.run_until_cancelled(nightly::groups(&harness.toolchain, &scenarios, &self.releases));
-        let (mut groups, notes) = planning.await.transpose()?.unwrap_or_default();
+        let (mut groups, mut notes) = planning.await.transpose()?.unwrap_or_default();
+        notes.extend(
+            nightly
+                .baseline
+                .as_ref()
+                .and_then(|baseline| baseline.note_missing(scenarios.iter().map(|loaded| loaded.path()))),
+        );
         let shard = self.shard.map(|share| Shard { share, plan: nightly.fingerprint(&groups) });
         if let Some(share) = self.shard {
             groups = share.of(groups);

@@ -7,7 +7,7 @@ use crate::options::RunOptions;
 use crate::report::live::Live;
 use crate::report::record::Record;
 use crate::report::{self, json, junit, summary};
-use crate::run::Job;
+use crate::run::{Job, RunResult};
 use crate::runner::Runner;
 use crate::{Verdict, discover};
 
@@ -40,23 +40,28 @@ pub async fn run(args: &Args) -> Result<Exit> {
         }
         return Ok(check::refuse(&mistakes));
     }
-    let runner = Runner::new(&args.options.engine, Live::default())?;
+    let runner = Runner::new(&args.options.engine(), Live::default()).await?;
     let jobs = scenarios.iter().flat_map(|scenario| args.options.expand(scenario));
     let expect = args.options.expect.or(args.git_bisect.then_some(Verdict::Correct));
     let results = runner.run_all(jobs.map(|job| Job { expect, ..job })).await;
+    Ok(conclude(&runner, &args.options, args.json, &results, ""))
+}
 
+/// Reports the runs in each form that was asked for. `postscript` follows the summary.
+pub fn conclude(runner: &Runner, options: &RunOptions, is_json: bool, results: &[RunResult], postscript: &str) -> Exit {
     if !results.is_empty() {
-        let timings = if args.options.timings { summary::timings(&results) } else { String::new() };
-        report::for_people(args.json, &(summary::render(&results) + &timings));
+        let timings = if options.timings { summary::timings(results) } else { String::new() };
+        report::for_people(is_json, &(summary::render(results) + &timings + postscript));
     }
-    if args.json {
-        report::to_stdout(&json::run(&results, &[]));
+    if is_json {
+        report::to_stdout(&json::run(results, &[]));
     }
-    let unwritten = args.options.junit.as_ref().and_then(|path| junit::write(path, &results).err()).map(fail);
+    let unwritten = options.junit.as_ref().and_then(|path| junit::write(path, results).err()).map(fail);
     if runner.is_interrupted() {
-        report::to_stderr("interrupted\n");
-        return Ok(Exit::Interrupted);
+        return Exit::interrupted();
     }
-    let exits = results.iter().map(|result| Exit::of(&Record::of(result)));
-    Ok(exits.chain(unwritten).max().unwrap_or(Exit::AsExpected))
+    if options.shell && results.iter().all(|result| result.first_symptom().is_none()) {
+        report::to_stderr("no shell was opened, because no step showed the symptom\n");
+    }
+    results.iter().map(|result| Exit::of(&Record::of(result))).chain(unwritten).max().unwrap_or(Exit::AsExpected)
 }

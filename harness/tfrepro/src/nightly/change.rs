@@ -1,10 +1,12 @@
 //! How a run differs from its baseline.
 
-use std::path::{Component, Path};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tfrepro_core::verdict::{Standing, Verdict};
+use tfrepro_core::verdict::Verdict;
 
+use super::Cell;
 use crate::report::record::Record;
 
 /// Worst first.
@@ -31,15 +33,15 @@ impl Change {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Regression => "regression",
-            Self::Fixed => "fixed, unknown to `affected`",
-            Self::Inconclusive => "became inconclusive",
+            Self::Fixed => "fixed",
+            Self::Inconclusive => "newly inconclusive",
             Self::Recovered => "as expected again",
-            Self::Foreseen => "changed as `affected` foresees",
+            Self::Foreseen => "changed, as the scenario foresees",
             Self::New => "new scenario",
         }
     }
 
-    pub fn between(before: Option<&Record>, now: &Record) -> Option<Self> {
+    pub fn between(before: Option<&Cell>, now: &Record) -> Option<Self> {
         let verdict = now.verdict?;
         let worse = match verdict {
             _ if now.mistake => Self::Inconclusive,
@@ -48,29 +50,54 @@ impl Change {
             Verdict::Inconclusive => Self::Inconclusive,
         };
         let Some(before) = before else { return Some(if now.passed() { Self::New } else { worse }) };
-        let is_same = before.verdict == now.verdict;
+        let has_flipped = before.last_definite().is_some_and(|last| last != verdict);
+        let (before, is_same) = (&before.record, before.record.verdict == now.verdict);
         match (before.passed(), now.passed()) {
             (false, false) if is_same => None,
             (_, false) => Some(worse),
             // With no `affected`, every definite verdict passes, and only the baseline shows a flip.
-            (_, true) if !is_same && now.affected.is_none() && before.standing != Standing::Inconclusive => Some(worse),
+            (_, true) if has_flipped && now.affected.is_none() => Some(worse),
             (false, true) => Some(Self::Recovered),
             (true, true) => (!is_same).then_some(Self::Foreseen),
         }
     }
 }
 
-pub struct Baseline(pub Vec<Record>);
+pub struct Baseline(pub BTreeMap<PathBuf, Vec<Cell>>);
+
+/// The same for each way to spell the path of a file that is still there.
+fn identity(scenario: &Path) -> PathBuf {
+    scenario.canonicalize().unwrap_or_else(|_| scenario.to_owned())
+}
 
 impl Baseline {
+    pub fn new(cells: Vec<Cell>) -> Self {
+        let mut by_scenario = BTreeMap::<_, Vec<_>>::new();
+        cells
+            .into_iter()
+            .for_each(|cell| by_scenario.entry(identity(cell.record.scenario.as_ref())).or_default().push(cell));
+        Self(by_scenario)
+    }
+
     /// The same release or else the newest, and of several Terraforms the same or else the newest.
-    pub fn counterpart(&self, now: &Record) -> Option<&Record> {
-        fn parts(path: &str) -> impl Iterator<Item = Component<'_>> {
-            Path::new(path).components().filter(|part| *part != Component::CurDir)
-        }
-        let same_scenario = self.0.iter().filter(|before| parts(&before.scenario).eq(parts(&now.scenario)));
-        same_scenario.max_by_key(|before| {
-            (before.version == now.version, before.release(), before.terraform == now.terraform, &before.terraform)
+    pub fn counterpart(&self, now: &Record) -> Option<&Cell> {
+        self.0.get(&identity(now.scenario.as_ref()))?.iter().max_by_key(|Cell { record: before, .. }| {
+            (
+                before.version == now.version,
+                before.release(),
+                before.cli == now.cli,
+                before.terraform == now.terraform,
+                &before.terraform,
+            )
         })
+    }
+
+    /// Says which of its scenarios are not among `paths`.
+    pub fn note_missing<'a>(&self, paths: impl Iterator<Item = &'a Path>) -> Option<String> {
+        let present = Vec::from_iter(paths.map(identity));
+        let missing = self.0.iter().filter(|(scenario, _)| !present.contains(scenario));
+        let mut names = Vec::from_iter(missing.map(|(_, cells)| cells[0].record.scenario.as_str()));
+        names.sort_unstable();
+        (!names.is_empty()).then(|| format!("in the baseline, and not run: {}", names.join(", ")))
     }
 }

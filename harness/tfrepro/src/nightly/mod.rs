@@ -4,6 +4,7 @@ mod change;
 mod night;
 mod plan;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,7 +21,7 @@ use self::night::Earlier;
 pub use self::night::{Cell, Night, RESULTS_FILE, Shard};
 pub use self::plan::{Group, Selection, Share, groups};
 use crate::discover::Loaded;
-use crate::options::{Build, Engine};
+use crate::options::{Build, CliChoice, Engine};
 use crate::report::nightly as report;
 use crate::report::record::Record;
 use crate::run::{Detail, Job};
@@ -41,7 +42,8 @@ impl Nightly<'_> {
     /// Changes with whatever would make two shards unfit to merge, and with nothing that is a machine's own.
     pub fn fingerprint(&self, groups: &[Group]) -> String {
         let mut parts = vec![env!("CARGO_PKG_VERSION").to_owned(), self.engine.words().join(" ")];
-        parts.extend(self.baseline.iter().map(|baseline| serde_json::json!(baseline.0).to_string()));
+        let earlier = self.baseline.iter().flat_map(|baseline| baseline.0.values().flatten());
+        parts.extend(BTreeSet::from_iter(earlier.map(|cell| serde_json::json!(cell).to_string())));
         for Group { provider, release, scenarios } in groups {
             for loaded in scenarios {
                 parts.push(format!("{provider} {release} {:?} {}", loaded.path(), loaded.scenario.source.text));
@@ -66,7 +68,7 @@ impl Nightly<'_> {
                 let _slot = self.runner.admit().await?;
                 drop(my_turn);
                 let record = Record::with_evidence(&self.runner.run_now(job).await?);
-                let cell = Cell { record, change: None, baseline: None, flaky: false, other_run: None };
+                let cell = Cell::new(record);
                 let cell = self.settle(cell, job).await?;
                 self.runner.live.line(&report::progress(&cell));
                 Some(cell)
@@ -94,7 +96,11 @@ impl Nightly<'_> {
     fn compare(&self, cell: Cell) -> Cell {
         let Some(baseline) = self.baseline.as_ref().filter(|_| cell.record.verdict.is_some()) else { return cell };
         let before = baseline.counterpart(&cell.record);
-        let earlier = before.map(|before| Earlier { version: before.version.clone(), verdict: before.verdict });
+        let earlier = before.map(|before| Earlier {
+            version: before.record.version.clone(),
+            verdict: before.record.verdict,
+            last_definite: before.last_definite(),
+        });
         Cell { change: Change::between(before, &cell.record), baseline: earlier, ..cell }
     }
 
@@ -105,7 +111,7 @@ impl Nightly<'_> {
             return Some(first);
         }
         let record = Record::with_evidence(&self.runner.run_now(job).await?);
-        let second = self.compare(Cell { record, change: None, baseline: None, flaky: false, other_run: None });
+        let second = self.compare(Cell::new(record));
         let flaky = first.record.verdict != second.record.verdict;
         let alarm = |cell: &Cell| {
             let is_worse = cell.change.is_some_and(Change::is_for_the_worse);
@@ -126,8 +132,9 @@ impl Nightly<'_> {
                 mistakes.remove(0).help("a changed cell must run again: merge in the folder where the shards ran")
             })?;
             let mut job = self.jobs(&loaded, &cell.record.version.parse()?).remove(0);
-            job.terraform =
-                cell.record.terraform.clone().map_or(job.terraform, |used| Build::Release(Release::Exact(used)));
+            if let Some(used) = cell.record.terraform.clone().filter(|_| self.engine.terraform.len() != 1) {
+                job.terraform = CliChoice { cli: cell.record.cli, build: Build::Release(Release::Exact(used)) };
+            }
             let Some(_slot) = self.runner.admit().await else { return Ok(None) };
             Ok(self.settle(cell, &job).await)
         };

@@ -59,6 +59,19 @@ pub struct Cell {
 pub struct Earlier {
     pub version: String,
     pub verdict: Option<Verdict>,
+    /// Handed on from night to night, so that an inconclusive one cannot hide a flip.
+    pub last_definite: Option<Verdict>,
+}
+
+impl Cell {
+    pub fn new(record: Record) -> Self {
+        Self { record, change: None, baseline: None, flaky: false, other_run: None }
+    }
+
+    pub fn last_definite(&self) -> Option<Verdict> {
+        let own = self.record.verdict.filter(|verdict| *verdict != Verdict::Inconclusive);
+        own.or_else(|| self.baseline.as_ref()?.last_definite)
+    }
 }
 
 impl Night {

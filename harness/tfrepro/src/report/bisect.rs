@@ -2,11 +2,12 @@
 
 use serde_json::json;
 use tfrepro_core::search::bisect::{Known, definite, flips};
+use tfrepro_core::secrets::Scrubber;
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::Version;
 
 use super::record::Record;
-use super::{BAD, FAINT, abridged, comparison, evidence, json, markdown, plural, verdict_style};
+use super::{BAD, FAINT, abridged, comparison, evidence, json, markdown, plural, public, verdict_style};
 use crate::bisect::{Boundary, Finding, Kind, Probe, Symptom};
 use crate::draft;
 
@@ -63,7 +64,14 @@ pub fn confirmation(again: &Probe, first: Verdict) -> String {
     format!("{:>8} {style}{:<12}{style:#} {result} without the relay", again.version.to_string(), again.verdict)
 }
 
-pub fn render(finding: &Finding, command: &str) -> String {
+fn scrubber(finding: &Finding) -> Scrubber {
+    let runs = Vec::from_iter(finding.boundaries.iter().flat_map(|boundary| boundary.runs.clone()));
+    public::scrubber_with_paths(&finding.secrets, &runs)
+}
+
+/// `is_plain` says that the user never saw the scenario.
+pub fn render(finding: &Finding, is_plain: bool, command: &str) -> String {
+    let scrubber = scrubber(finding);
     let scenario = &finding.loaded.scenario;
     let mut parts = vec![format!("## {}\n", markdown::text(&scenario.title))];
     parts.extend(
@@ -72,11 +80,13 @@ pub fn render(finding: &Finding, command: &str) -> String {
             .iter()
             .map(|symptom| format!("The symptom:\n\n{}", markdown::block("hcl", &symptom.expression()))),
     );
-    parts.extend(finding.boundaries.iter().map(|found| boundary(finding, found)));
+    parts.extend(finding.boundaries.iter().map(|found| boundary(finding, found, is_plain)));
     if finding.boundaries.is_empty() {
-        parts.push(no_boundary(finding));
+        parts.push(no_boundary(finding, is_plain));
     } else {
-        let line = format!("affected = {}", draft::affected(&finding.affected));
+        let is_exact = finding.boundaries.iter().all(|boundary| boundary.untested.is_empty());
+        let caveat = if is_exact { "" } else { " # a guess for the untested releases" };
+        let line = format!("affected = {}{caveat}", draft::affected(&finding.affected));
         parts.push(format!("### For the scenario\n\n{}", markdown::block("hcl", &line)));
     }
     let runs = finding.boundaries.iter().flat_map(|boundary| &boundary.runs);
@@ -85,15 +95,16 @@ pub fn render(finding: &Finding, command: &str) -> String {
     remarks.sort();
     remarks.dedup();
     parts.extend(
-        (!remarks.is_empty()).then(|| remarks.iter().map(|remark| format!("- {}\n", markdown::text(remark))).collect()),
+        (!remarks.is_empty())
+            .then(|| remarks.iter().map(|remark| format!("- {}\n", markdown::text(&scrubber.text(remark)))).collect()),
     );
     let tools = runs.take(1).map(|run| format!(" with {}", run.setting())).collect::<String>();
     let probes = plural(finding.probes.len(), "release");
     parts.push(format!("tfrepro tried {probes}{tools}. To repeat it:\n\n{}", markdown::block("sh", command)));
-    parts.join("\n")
+    scrubber.text(&parts.join("\n"))
 }
 
-fn boundary(finding: &Finding, Boundary { kind, before, after, untested, runs }: &Boundary) -> String {
+fn boundary(finding: &Finding, Boundary { kind, before, after, untested, runs }: &Boundary, is_plain: bool) -> String {
     let source = &finding.loaded.scenario.subject.source;
     let (name, [older, newer]) = (markdown::text(&source.name), runs);
     let (verb, bad) = if *kind == Kind::Introduced { ("Introduced", newer) } else { ("Fixed", older) };
@@ -108,25 +119,28 @@ fn boundary(finding: &Finding, Boundary { kind, before, after, untested, runs }:
         text += &format!("\n[Changelog]({repository}/blob/v{after}/CHANGELOG.md) · ");
         text += &format!("[Commits]({repository}/compare/v{before}...v{after})\n");
     }
-    let (summary, evidence) =
-        (format!("The symptom on {}", bad.version()), markdown::block("text", &evidence::findings(bad)));
+    let facts = bad.first_symptom().filter(|_| is_plain).map(|(_, step)| evidence::facts(step));
+    let shown = facts.unwrap_or_else(|| evidence::findings(bad));
+    let (summary, evidence) = (format!("The symptom on {}", bad.version()), markdown::block("text", &shown));
     format!(
         "{text}\n{}\n<details><summary>{summary}</summary>\n\n{evidence}\n</details>\n",
         comparison::render(older, newer)
     )
 }
 
-fn no_boundary(finding: &Finding) -> String {
+fn no_boundary(finding: &Finding, is_plain: bool) -> String {
+    let (attempts, versions) =
+        if is_plain { ("", "") } else { (" or set `attempts` in the scenario", ", or in `versions`") };
     let flaky = Vec::from_iter(finding.flaky.iter().map(Version::to_string)).join(" and ");
     let conclusion =
         match finding.probes.iter().map(|probe| probe.verdict).find(|verdict| *verdict != Verdict::Inconclusive) {
             _ if !flaky.is_empty() => format!(
                 "Flaky: {flaky} gave another result when run again, so no boundary is named. \
-             Set `attempts` in the scenario, or see whether --no-relay makes the difference."
+             See whether --no-relay makes the difference{attempts}."
             ),
             Some(verdict) => format!(
                 "No boundary: every definite verdict was `{verdict}`. \
-             If you know of a release that differs, name it in `versions`, or with --from or --to."
+             If you know of a release that differs, name it with --from or --to{versions}."
             ),
             None => "No boundary: no release gave a definite verdict.".to_owned(),
         };
@@ -147,7 +161,7 @@ pub fn json(finding: &Finding, markdown: Option<&str>) -> String {
         "confirmations": finding.confirmations,
         "flaky": finding.flaky,
         "affected": finding.affected,
-        "symptom": finding.symptom.as_ref().map(Symptom::expression),
+        "symptom": finding.symptom.as_ref().map(|symptom| scrubber(finding).text(&symptom.expression())),
         "notes": finding.notes,
         "markdown": markdown,
     }))

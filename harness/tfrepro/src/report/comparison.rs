@@ -15,13 +15,13 @@ const LINES_PER_STEP: usize = 30;
 /// A Markdown block.
 pub fn render(older: &RunResult, newer: &RunResult) -> String {
     let mut text = String::new();
-    for (before, after) in older.steps.iter().zip(&newer.steps) {
+    for (place, (before, after)) in older.steps.iter().zip(&newer.steps).enumerate() {
         let (old, new) = (outline(before), outline(after));
         let mut lines: Vec<_> = old.difference(&new).map(|line| (line, '-')).collect();
         lines.extend(new.difference(&old).map(|line| (line, '+')));
         lines.sort_by_key(|((topic, _), _)| *topic);
         if !lines.is_empty() {
-            text += &format!("@@ {} (line {}) @@\n", before.name, before.keyword.line());
+            text += &format!("@@ step {}: {} @@\n", place + 1, before.name);
             text.extend(lines.iter().take(LINES_PER_STEP).map(|((_, line), sign)| format!("{sign} {line}\n")));
             text.extend(
                 lines

@@ -4,11 +4,10 @@ use tfrepro_core::outcome::Call;
 use tfrepro_core::plan::{Change, Plan, is_within};
 use tfrepro_core::scenario::CheckReport;
 use tfrepro_core::verdict::{CheckResult, Ruling, Verdict};
-use tfrepro_core::version::Release;
 
 use super::{BAD, HEADING, shell_words, snippet};
-use crate::options::Build;
-use crate::run::{RunResult, StepResult};
+use crate::options::{Build, CliChoice};
+use crate::run::{Detail, RunResult, StepResult};
 
 const LINE_LIMIT: usize = 20;
 
@@ -31,7 +30,12 @@ pub fn render(result: &RunResult) -> String {
 
 /// The part that says nothing of this machine.
 pub fn findings(result: &RunResult) -> String {
-    let mut parts: Vec<String> = result.steps.iter().filter(|step| step.ruling != Ruling::Clear).map(step).collect();
+    let mut parts: Vec<String> = result
+        .steps
+        .iter()
+        .filter(|step| step.ruling != Ruling::Clear)
+        .map(|one| step(one, result.job.detail >= Detail::Public))
+        .collect();
     parts.extend(result.mistake.iter().map(snippet::mistake));
     parts.retain(|part| !part.is_empty());
     if let (Verdict::Inconclusive, None, Some(cause)) = (result.verdict, &result.mistake, &result.cause) {
@@ -40,17 +44,26 @@ pub fn findings(result: &RunResult) -> String {
     parts.join("\n")
 }
 
-fn step(step: &StepResult) -> String {
-    let outcome = &step.outcome;
+/// `is_for_scrubbing` keeps long lines whole: a secret that was cut in two would not be found.
+pub fn step(step: &StepResult, is_for_scrubbing: bool) -> String {
+    let snippets = telling_checks(step).into_iter().map(|check| snippet::check(check, &step.name, is_for_scrubbing));
+    snippets.collect::<String>() + &facts(step)
+}
+
+fn telling_checks(step: &StepResult) -> Vec<&CheckReport> {
     // After harness trouble the checks say nothing about the provider.
-    let telling = outcome.ok || outcome.troubles.is_empty();
+    let telling = step.outcome.ok || step.outcome.troubles.is_empty();
     let counts = |check: &&CheckReport| match check.result {
         CheckResult::Holds => false,
         CheckResult::Reproduced => step.ruling == Ruling::Symptom,
         _ => telling,
     };
-    let checks: Vec<_> = step.checks.iter().filter(counts).collect();
-    let mut text: String = checks.iter().map(|check| snippet::check(check, &step.name)).collect();
+    step.checks.iter().filter(counts).collect()
+}
+
+/// The plan, calls and error behind a step's checks.
+pub fn facts(step: &StepResult) -> String {
+    let (outcome, checks, mut text) = (&step.outcome, telling_checks(step), String::new());
     let conditions = checks.iter().flat_map(|report| std::iter::once(&report.check.that).chain(&report.check.symptom));
     let written: String = conditions.map(|condition| condition.at.text()).collect();
     let is_read = |name| checks.iter().any(|report| report.check.reads(&[name]));
@@ -141,7 +154,9 @@ fn call_lines(calls: &[Call], is_shown: impl Fn(&Call) -> bool) -> Vec<String> {
 }
 
 fn next_command(result: &RunResult) -> String {
-    let path = result.job.loaded.path().to_string_lossy();
+    let loaded = &result.job.loaded;
+    let (verb, path) = loaded.bundle.as_deref().map_or(("run", loaded.path()), |bundle| ("replay", bundle));
+    let path = path.to_string_lossy();
     if let Some(kept) = &result.kept {
         let (folder, plan) = (format!("-chdir={}", kept.config.display()), kept.plan.to_string_lossy());
         return shell_words([&*kept.terraform.to_string_lossy(), &folder, "show", &plan]);
@@ -155,8 +170,8 @@ fn next_command(result: &RunResult) -> String {
             (["--provider-path".to_owned(), binary.display().to_string()], result.job.terraform.to_string())
         }
     };
-    words.extend(["run", &path, &provider[0], &provider[1]]);
-    if result.job.terraform != Build::Release(Release::Latest) {
+    words.extend([verb, &path, &provider[0], &provider[1]]);
+    if result.job.terraform != CliChoice::default() {
         words.extend(["--terraform", &terraform]);
     }
     words.extend((!result.job.uses_relay).then_some("--no-relay"));

@@ -43,7 +43,7 @@ pub fn status(record: &Record) -> TestCaseStatus {
 pub fn case(record: &Record, mut status: TestCaseStatus, message: String) -> TestCase {
     let kind = record.verdict.map_or("skipped".to_owned(), |verdict| verdict.to_string());
     status.set_type(&kind).set_message(message).set_description(&record.evidence);
-    let terraform = record.terraform.as_ref().map(|version| format!(", terraform {version}")).unwrap_or_default();
+    let terraform = record.cli_text().map(|version| format!(", terraform {version}")).unwrap_or_default();
     let mut case = TestCase::new(format!("{} {}{terraform}", record.provider, record.version), status);
     // Read from a file, the time may be any number.
     let time = Duration::try_from_secs_f64(record.seconds.min(1e9)).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Progress on standard error: a line for each step and each download, animated on a terminal.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ pub struct Live {
     /// The place of the run whose lines are shown as they come, and the runs that have not had their turn.
     queue: Mutex<(usize, HashMap<usize, Turn>)>,
     followed: AtomicUsize,
-    is_quiet: bool,
+    is_quiet: AtomicBool,
 }
 
 #[derive(Default)]
@@ -43,6 +43,11 @@ impl Follower<'_> {
                 self.spinner.reset_elapsed();
                 self.spinner.set_message(format!("{}: {name}", self.title));
             }
+            Event::ShellOpening(step) => {
+                self.spinner.finish_and_clear();
+                let advice = "This shell is in the run's copy of the config, and `terraform` and `aws` reach its cloud. `exit` ends the run.";
+                self.live.line(&format!("\n{}\n{advice}", super::evidence::step(step, false)));
+            }
             Event::StepEnded(step) => {
                 self.live.in_turn(self.place, |turn| turn.lines.push(step_line(step, self.width)))
             }
@@ -59,7 +64,13 @@ impl Drop for Follower<'_> {
 impl Live {
     /// Shows no line for a run's steps, for a command that makes many runs.
     pub fn quiet() -> Self {
-        Self { is_quiet: true, ..Self::default() }
+        Self { is_quiet: true.into(), ..Self::default() }
+    }
+
+    /// Says what the runs from here on are for, in place of their steps.
+    pub fn fall_quiet(&self, purpose: &str) {
+        self.is_quiet.store(true, Ordering::SeqCst);
+        self.line(purpose);
     }
 
     pub fn progress(self: &Arc<Self>) -> Progress {
@@ -82,7 +93,7 @@ impl Live {
         let (current, turns) = &mut *queue;
         change(turns.entry(place).or_default());
         while let Some(turn) = turns.get_mut(current) {
-            turn.lines.drain(..).filter(|_| !self.is_quiet).for_each(|line| self.line(&line));
+            turn.lines.drain(..).filter(|_| !self.is_quiet.load(Ordering::SeqCst)).for_each(|line| self.line(&line));
             if !turn.has_ended {
                 break;
             }

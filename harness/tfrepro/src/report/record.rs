@@ -8,9 +8,9 @@ use tfrepro_core::expr::Trace;
 use tfrepro_core::scenario::CheckReport;
 use tfrepro_core::timings::PART_NAMES;
 use tfrepro_core::verdict::{Ruling, Standing, Verdict};
-use tfrepro_core::version::Version;
+use tfrepro_core::version::{Cli, Version};
 
-use super::{evidence, without_colour};
+use super::{evidence, public, without_colour};
 use crate::run::{RunResult, StepResult};
 
 /// Users keep these. A new field needs a default, and none may be renamed or removed.
@@ -22,7 +22,10 @@ pub struct Record {
     pub provider: String,
     pub version: String,
     pub source: Option<String>,
+    #[serde(default)]
+    pub cli: Cli,
     pub terraform: Option<Version>,
+    pub cloud: Option<String>,
     /// `None` for a skipped release.
     pub verdict: Option<Verdict>,
     pub as_expected: bool,
@@ -62,6 +65,8 @@ impl Record {
             provider: scenario.subject.name.value.clone(),
             version: result.version(),
             source: result.tools.provider_source.clone(),
+            cli: result.tools.cli,
+            cloud: result.cloud.clone(),
             terraform: result.tools.terraform_version.clone(),
             verdict: (!result.is_skipped()).then_some(result.verdict),
             as_expected: result.standing == Standing::AsExpected,
@@ -83,8 +88,25 @@ impl Record {
         }
     }
 
+    /// Scrubbed, for a report that others may read.
     pub fn with_evidence(result: &RunResult) -> Self {
-        Self { evidence: without_colour(&evidence::render(result)).trim().to_owned(), ..Self::of(result) }
+        let (mut record, scrubber) = (Self::of(result), public::scrubber(&[result]));
+        record.evidence = without_colour(&evidence::render(result)).trim().to_owned();
+        let texts =
+            record.cause.iter_mut().chain(&mut record.shrugged_off).chain(&mut record.notes).chain(&mut record.remarks);
+        texts.chain([&mut record.evidence]).for_each(|text| *text = scrubber.text(text));
+        for step in record.steps.iter_mut().filter_map(Json::as_object_mut) {
+            let free_text = step
+                .iter_mut()
+                .filter(|(name, _)| ["cause", "error", "warnings", "checks", "calls"].contains(&name.as_str()));
+            free_text.for_each(|(_, value)| *value = scrubber.json(value));
+        }
+        record
+    }
+
+    /// As a table shows it.
+    pub fn cli_text(&self) -> Option<String> {
+        Some(format!("{}{}", if self.cli == Cli::OpenTofu { "tofu@" } else { "" }, self.terraform.as_ref()?))
     }
 
     pub fn passed(&self) -> bool {
@@ -111,7 +133,7 @@ impl Record {
             Standing::Regression => "regression: this release is outside `affected`",
             Standing::OlderThanAffected => "regression on a release older than `affected`: widen it",
             Standing::Fixed => "fixed: narrow `affected` to leave this release out",
-            Standing::Unexpected => "unexpected: not the verdict that --expect names",
+            Standing::Unexpected => "unexpected: the other verdict was called for",
             Standing::Skipped => "`skip` names this release",
             Standing::Inconclusive => return super::abridged(self.cause.as_deref().unwrap_or_default(), 100),
         }

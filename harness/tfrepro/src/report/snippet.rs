@@ -9,16 +9,17 @@ use tfrepro_core::source::{Mistake, Source};
 use tfrepro_core::verdict::CheckResult;
 
 const VALUE_WIDTH: usize = 120;
+const LINE_WIDTH: usize = 240;
 
 pub fn mistake(mistake: &Mistake) -> String {
     let marked =
         mistake.at.iter().map(|at| snippet(&at.source).annotation(AnnotationKind::Primary.span(at.span.clone())));
     let help = mistake.help.iter().map(|help| Level::HELP.message(help));
-    render(Level::ERROR.primary_title(&mistake.message).elements(marked).elements(help))
+    render(Level::ERROR.primary_title(&mistake.message).elements(marked).elements(help), LINE_WIDTH)
 }
 
 /// A check that did not hold, with the values that its expressions had.
-pub fn check(report: &CheckReport, step: &str) -> String {
+pub fn check(report: &CheckReport, step: &str, keeps_lines_whole: bool) -> String {
     let level = match report.result {
         CheckResult::Reproduced => Level::WARNING.with_name("symptom"),
         _ => Level::ERROR.with_name("inconclusive"),
@@ -46,6 +47,7 @@ pub fn check(report: &CheckReport, step: &str) -> String {
         group
             .element(Level::NOTE.message(truths.join(", and ")))
             .elements(helps.into_iter().map(|help| Level::HELP.message(help))),
+        if keeps_lines_whole { usize::MAX / 4 } else { LINE_WIDTH },
     )
 }
 
@@ -66,6 +68,6 @@ fn snippet(source: &Source) -> Snippet<'_, Annotation<'_>> {
     Snippet::source(&source.text).path(path.display().to_string())
 }
 
-fn render(group: Group<'_>) -> String {
-    format!("{}\n", Renderer::styled().term_width(240).render(&[group]))
+fn render(group: Group<'_>, width: usize) -> String {
+    format!("{}\n", Renderer::styled().term_width(width).render(&[group]))
 }

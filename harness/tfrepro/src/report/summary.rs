@@ -42,7 +42,7 @@ fn row(record: &Record) -> Vec<String> {
     let alarm = if record.passed() { anstyle::Style::new() } else { BAD };
     vec![
         record.version.clone(),
-        record.terraform.as_ref().map_or("-".to_owned(), ToString::to_string),
+        record.cli_text().unwrap_or("-".to_owned()),
         format!("{style}{}{style:#}", record.verdict_text()),
         format!("{alarm}{}{alarm:#}", record.standing_text()),
     ]

@@ -1,13 +1,16 @@
 //! Runs one scenario on one release. Failures come back as data; nothing here prints.
 
+mod gatherer;
 mod harness;
 mod result;
 mod scheduler;
 mod session;
+mod shell;
 mod steps;
 mod tools;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use tfrepro_core::timings::Stopwatch;
@@ -18,19 +21,23 @@ use tfrepro_toolchain::Tool;
 pub use self::harness::Harness;
 pub use self::result::{RunResult, StepResult};
 pub use self::scheduler::Scheduler;
-pub use self::session::{Conditions, Session};
+pub use self::session::{Conditions, Session, scratch_folder};
 use self::steps::Player;
-pub use self::tools::{ToolsUsed, Wanted};
+pub use self::tools::{BinaryUsed, ToolsUsed, Wanted};
 use crate::discover::Loaded;
-use crate::options::Build;
+use crate::options::{Build, CliChoice};
 
 #[derive(Clone, Debug)]
 pub struct Job {
     pub loaded: Arc<Loaded>,
     pub provider: Build,
-    pub terraform: Build,
+    pub terraform: CliChoice,
     pub expect: Option<Verdict>,
+
     pub keep: bool,
+    pub opens_shell: bool,
+    /// Cuts every step's timeout to this.
+    pub step_limit: Option<Duration>,
     pub uses_relay: bool,
     pub detail: Detail,
     /// Whether the config may act on this machine.
@@ -45,11 +52,14 @@ pub enum Detail {
     Public,
     /// Also every step's plan and calls.
     Full,
+    /// Also what it takes to repeat each step by hand.
+    Transcript,
 }
 
 pub enum Event<'a> {
     StepStarted(&'a str),
     StepEnded(&'a StepResult),
+    ShellOpening(&'a StepResult),
 }
 
 impl Job {
@@ -59,10 +69,25 @@ impl Job {
             return Some(RunResult::skipped(self.clone(), version));
         }
         let mut result = self.attempt(harness, listen).await?;
-        while result.attempts < self.loaded.scenario.attempts && result.mistake.is_none() && !result.steps.is_empty() {
+        let is_over = |result: &RunResult| {
+            result.mistake.is_some() || result.steps.is_empty() || (self.opens_shell && result.symptoms > 0)
+        };
+        while result.attempts < self.loaded.scenario.attempts && !is_over(&result) {
             result = result.with_attempt(self.attempt(harness, listen).await?);
         }
         Some(result)
+    }
+
+    pub fn on_default_cloud(&self) -> Self {
+        self.clone()
+    }
+
+    pub fn is_on_default_cloud(&self) -> bool {
+        true
+    }
+
+    pub fn is_emulated(&self) -> bool {
+        true
     }
 
     pub fn wanted(&self) -> Wanted {
@@ -110,11 +135,12 @@ impl Job {
         judge: &mut Judge,
         result: &mut RunResult,
     ) -> Result<()> {
-        let Loaded { scenario, rehearsed } = &*self.loaded;
+        let Loaded { scenario, rehearsed, .. } = &*self.loaded;
         let conditions = Conditions {
             needs_cloud: rehearsed.needs_cloud,
             env: scenario.env.clone(),
             uses_relay: self.uses_relay,
+            gathers_secrets: self.detail >= Detail::Public,
             stopwatch: stopwatch.clone(),
         };
         let opening = async {
@@ -129,9 +155,13 @@ impl Job {
         let Some(session) = harness.cancel.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());
-        let played = Player::new(scenario, self.detail, &mut session).play(listen, judge, result).await;
+        let played = Player::new(self, &mut session).play(listen, judge, result).await;
         session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
         result.notes.splice(..0, session.notes());
+        session.tools.describe(&mut result.tools);
+        result.copy = Some(session.root());
+        result.cloud = rehearsed.needs_cloud.then(|| tfrepro_cloud::moto_release());
+        (result.secrets, result.schema) = Box::pin(session.secrets(rehearsed)).await;
         result.modelled = session.cloud.modelled().await;
         played
     }

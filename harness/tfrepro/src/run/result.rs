@@ -1,10 +1,14 @@
 //! What a run found: the input of every report.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tfrepro_cloud::Modelled;
+use tfrepro_core::config::Config;
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::scenario::{CheckReport, Scenario, Step};
+use tfrepro_core::schema::Schema;
+use tfrepro_core::secrets::Secrets;
 use tfrepro_core::source::{Location, Mistake};
 use tfrepro_core::value::Value;
 use tfrepro_core::verdict::{Ruling, Standing, Verdict};
@@ -33,6 +37,13 @@ pub struct RunResult {
     /// The run's wall time, split among the parts that `PART_NAMES` lists.
     pub timings: [Duration; 4],
     pub kept: Option<Kept>,
+    /// Where the copy of the root module was.
+    pub copy: Option<PathBuf>,
+    /// Its name and release. `None` if the run needed none.
+    pub cloud: Option<String>,
+    /// These two are empty below `Detail::Public`.
+    pub secrets: Secrets,
+    pub schema: Schema,
 }
 
 #[derive(Debug)]
@@ -44,6 +55,27 @@ pub struct StepResult {
     pub checks: Vec<CheckReport>,
     pub ruling: Ruling,
     pub duration: Duration,
+    pub transcript: Option<Box<Transcript>>,
+}
+
+/// What it takes to repeat a step by hand.
+#[derive(Debug)]
+pub struct Transcript {
+    /// As the step left them.
+    pub config: Config,
+    pub release: Version,
+    pub readable_plan: String,
+    pub call: Option<CliCall>,
+    pub import_id: Option<String>,
+}
+
+/// A `call` step in the AWS CLI's words.
+#[derive(Debug)]
+pub struct CliCall {
+    pub service: String,
+    pub operation: String,
+    pub region: String,
+    pub input: serde_json::Value,
 }
 
 impl RunResult {
@@ -62,6 +94,10 @@ impl RunResult {
             steps: Vec::new(),
             timings: [Duration::ZERO; 4],
             kept: None,
+            copy: None,
+            cloud: None,
+            secrets: Secrets::default(),
+            schema: Schema::default(),
         }
     }
 
@@ -121,9 +157,12 @@ impl RunResult {
 
     /// The Terraform and the cloud, for a sentence.
     pub fn setting(&self) -> String {
-        let terraform = self.tools.terraform_version.as_ref().map(|version| format!("Terraform {version}"));
-        let cloud = self.job.loaded.rehearsed.needs_cloud.then(|| "moto".to_owned());
-        Vec::from_iter(terraform.into_iter().chain(cloud)).join(" and ")
+        Vec::from_iter([self.tools.cli_name()].into_iter().chain(self.cloud.clone())).join(" and ")
+    }
+
+    /// With its place among the steps.
+    pub fn first_symptom(&self) -> Option<(usize, &StepResult)> {
+        self.steps.iter().enumerate().find(|(_, step)| step.ruling == Ruling::Symptom)
     }
 
     /// Trouble that did not fail its step.
@@ -151,7 +190,9 @@ impl StepResult {
         duration: Duration,
         detail: Detail,
     ) -> Self {
-        (outcome.state, outcome.result, outcome.imported) = (None, None, None);
+        if detail < Detail::Transcript {
+            (outcome.state, outcome.result, outcome.imported) = (None, None, None);
+        }
         if ruling == Ruling::Clear && detail < Detail::Full {
             outcome.plan = None;
             outcome.calls.iter_mut().for_each(|call| call.input = Value::Null);
@@ -168,6 +209,7 @@ impl StepResult {
             checks,
             ruling,
             duration,
+            transcript: None,
         }
     }
 }

@@ -7,16 +7,19 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use tfrepro_cloud::{Cloud, Emulator, Operation};
-use tfrepro_core::config::Config;
+use tfrepro_core::config::{Config, WorkingCopy};
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::plan::State;
-use tfrepro_core::scenario::{Command, ImportStep, TerraformStep};
+use tfrepro_core::scenario::{Command, ImportStep, Rehearsed, TerraformStep};
+use tfrepro_core::schema::Schema;
+use tfrepro_core::secrets::Secrets;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::version::Release;
-use tfrepro_terraform::{Setting, Workspace};
+use tfrepro_terraform::{Provider, Setting, Workspace};
 
 use super::Harness;
+use super::gatherer::Gatherer;
 use super::tools::{Tools, ToolsUsed, Wanted};
 
 pub struct Session {
@@ -29,6 +32,7 @@ pub struct Session {
     /// `None` when Terraform has changed the state since it was read.
     state: Option<Arc<State>>,
     dropped: BTreeSet<String>,
+    gatherer: Option<Gatherer>,
     folder: TempDir,
 }
 
@@ -38,6 +42,7 @@ pub struct Conditions {
     pub needs_cloud: bool,
     pub env: Vec<(String, String)>,
     pub uses_relay: bool,
+    pub gathers_secrets: bool,
     pub stopwatch: Stopwatch,
 }
 
@@ -57,20 +62,21 @@ impl Session {
         conditions: Conditions,
         used: &mut ToolsUsed,
     ) -> Result<Self> {
-        let Conditions { needs_cloud, env, uses_relay, stopwatch } = conditions;
+        let Conditions { needs_cloud, env, uses_relay, gathers_secrets, stopwatch } = conditions;
         let emulator =
             async { if needs_cloud { harness.emulator(stopwatch.clone()).await } else { Ok(Emulator::default()) } };
         // The sidecar goes first: it loads moto while all else gets ready.
         let (emulator, tools) =
             tokio::try_join!(emulator, Tools::fetch(&harness.toolchain, &mut config, wanted, used))?;
-        let folder = working_folder().context("cannot make a working folder; TMPDIR moves it")?;
+        let folder = scratch_folder()?;
         let cloud = Arc::new(Cloud::start(emulator).await?);
         let setting = Setting {
             terraform: tools.terraform.path.clone(),
+            cli: tools.cli,
             environment: cloud
                 .environment(folder.path())?
                 .into_iter()
-                .chain(env.into_iter().map(|(name, value)| (name, value.into())))
+                .chain(env.iter().map(|(name, value)| (name.clone(), value.into())))
                 .collect(),
             gateway: cloud.gateway_address(),
             uses_relay,
@@ -87,6 +93,7 @@ impl Session {
             tools,
             state: Some(Arc::default()),
             dropped: BTreeSet::new(),
+            gatherer: gathers_secrets.then(|| Gatherer::new(&env)),
             folder,
         };
         session.sync().await?;
@@ -95,23 +102,34 @@ impl Session {
     }
 
     async fn sync(&mut self) -> Result<()> {
-        let providers = self.tools.providers(&self.harness.toolchain, &mut self.config).await?;
-        let copy = self.config.working_copy()?;
-        self.dropped.extend(copy.dropped.iter().cloned());
+        let (copy, providers);
+        (self.config, copy, providers) = self.prepare(self.config.clone()).await?;
         self.workspace.sync(copy, providers).await
     }
 
-    /// Applies another config to the same cloud, in a folder and a state of its own.
-    pub async fn set_up(&mut self, mut config: Config) -> Result<()> {
-        let folder = self.folder.path().join("s");
-        std::fs::create_dir(&folder)?;
-        let mut workspace = Workspace::new(&folder, self.setting.clone())?;
+    /// Fetches what `config` needs, and strips it.
+    async fn prepare(&mut self, mut config: Config) -> Result<(Config, WorkingCopy, Vec<Provider>)> {
         let providers = self.tools.providers(&self.harness.toolchain, &mut config).await?;
         let copy = config.working_copy()?;
         self.dropped.extend(copy.dropped.iter().cloned());
+        self.gatherer.iter_mut().for_each(|gatherer| gatherer.note_config(&config));
+        Ok((config, copy, providers))
+    }
+
+    /// Applies another config to the same cloud, in a folder and a state of its own.
+    pub async fn set_up(&mut self, config: Config) -> Result<()> {
+        let folder = self.folder.path().join("s");
+        std::fs::create_dir(&folder)?;
+        let mut workspace = Workspace::new(&folder, self.setting.clone())?;
+        let (config, copy, mut providers) = self.prepare(config).await?;
+        let used = config.requirements()?.providers;
+        providers.retain(|provider| used.contains_key(&provider.source));
         workspace.sync(copy, providers).await?;
         let mut outcome = workspace.run(&TerraformStep::new(Command::Apply), false).await?;
         self.cloud.end_step(&mut outcome).await?;
+        if let Some(gatherer) = &mut self.gatherer {
+            gatherer.note_setup(&workspace).await;
+        }
         ensure!(
             outcome.ok,
             "the `setup` config could not be applied: {}",
@@ -126,12 +144,11 @@ impl Session {
         self.sync().await
     }
 
-    /// Runs later steps on another release of the provider. `None` is the one under test.
+    /// From the next `mutate` on, steps run on another release of the provider. `None` is the one under test.
     pub async fn switch(&mut self, release: Option<&Release>) -> Result<()> {
         // Only the release that wrote a state is sure to be able to show it.
         self.state().await?;
-        self.tools.switch(&self.harness.toolchain, release).await?;
-        self.sync().await
+        self.tools.switch(&self.harness.toolchain, release).await
     }
 
     pub async fn import(&mut self, step: &ImportStep, id: &str) -> Result<Outcome> {
@@ -144,12 +161,17 @@ impl Session {
     async fn conclude(&mut self, mut outcome: Outcome) -> Result<Outcome> {
         self.config.confirm_additions(&outcome)?;
         self.cloud.end_step(&mut outcome).await?;
+        let state = if self.gatherer.is_some() { self.state().await.ok() } else { None };
+        if let Some(gatherer) = &mut self.gatherer {
+            gatherer.note_step(&outcome, state.as_deref(), &self.cloud).await?;
+        }
         Ok(outcome)
     }
 
     pub async fn terraform(&mut self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
         self.state.take_if(|_| step.command != Command::Plan);
-        let outcome = self.workspace.run(step, load_plan || self.config.has_added_keys()).await?;
+        let outcome =
+            self.workspace.run(step, load_plan || self.gatherer.is_some() || self.config.has_added_keys()).await?;
         self.conclude(outcome).await
     }
 
@@ -165,6 +187,31 @@ impl Session {
             None => Arc::new(self.workspace.state().await?),
         };
         Ok(Arc::clone(self.state.insert(state)))
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub fn root(&self) -> PathBuf {
+        self.workspace.root()
+    }
+
+    pub async fn readable_plan(&self) -> Result<String> {
+        self.workspace.readable_plan().await
+    }
+
+    pub async fn shell(&self) -> Result<()> {
+        let shell = super::shell::open(&self.workspace, self.folder.path());
+        self.harness.cancel.run_until_cancelled(shell).await.unwrap_or(Ok(()))
+    }
+
+    /// Empty unless the session gathers them. `rehearsed` has the configs of the steps that did not run.
+    pub async fn secrets(&mut self, rehearsed: &Rehearsed) -> (Secrets, Schema) {
+        match self.gatherer.take() {
+            Some(gatherer) => gatherer.finish(&self.workspace, rehearsed).await,
+            None => Default::default(),
+        }
     }
 
     pub fn keep(&mut self) -> Kept {
@@ -189,9 +236,10 @@ impl Session {
 }
 
 /// Providers put their sockets inside it, and a socket's path has room for about 100 bytes.
-fn working_folder() -> std::io::Result<TempDir> {
+pub fn scratch_folder() -> Result<TempDir> {
     const LONGEST_PARENT: usize = 60;
     let parent =
         Some(std::path::absolute(std::env::temp_dir())?).filter(|parent| parent.as_os_str().len() <= LONGEST_PARENT);
-    tempfile::Builder::new().prefix("tfrepro-").tempdir_in(parent.unwrap_or_else(|| "/tmp".into()))
+    let made = tempfile::Builder::new().prefix("tfrepro-").tempdir_in(parent.unwrap_or_else(|| "/tmp".into()));
+    made.context("cannot make a working folder; TMPDIR moves it")
 }

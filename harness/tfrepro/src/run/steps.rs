@@ -5,27 +5,31 @@ use std::time::Instant;
 
 use anyhow::Result;
 use futures_util::future::try_join_all;
-use tfrepro_cloud::{DEFAULT_REGION, Operation};
+use tfrepro_cloud::DEFAULT_REGION;
 use tfrepro_core::expr::Expr;
 use tfrepro_core::outcome::{Outcome, state_names};
-use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step, Switch};
+use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step, Switch, TerraformStep};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
 
-use super::{Detail, Event, RunResult, Session, StepResult};
+use super::result::{CliCall, Transcript};
+use super::{Detail, Event, Job, RunResult, Session, StepResult};
 
 pub struct Player<'a> {
+    job: &'a Job,
     scenario: &'a Scenario,
-    detail: Detail,
     session: &'a mut Session,
     /// What `steps.LABEL` reads.
     labelled: Fields,
+    /// The evaluated arguments of the step that is under way.
+    call: Option<CliCall>,
+    import_id: Option<String>,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(scenario: &'a Scenario, detail: Detail, session: &'a mut Session) -> Self {
-        Self { scenario, detail, session, labelled: Fields::new() }
+    pub fn new(job: &'a Job, session: &'a mut Session) -> Self {
+        Self { job, scenario: &job.loaded.scenario, session, labelled: Fields::new(), call: None, import_id: None }
     }
 
     pub async fn play(
@@ -61,17 +65,25 @@ impl<'a> Player<'a> {
             if self.session.harness.cancel.is_cancelled() {
                 return Ok(());
             }
-            let goes_on = judge.record(&format!("{name} (line {})", step.keyword.line()), &ruling);
-            let finished = StepResult::new(step, outcome, checks, ruling, started.elapsed(), self.detail);
+            let mut goes_on = judge.record(&format!("{name} (line {})", step.keyword.line()), &ruling);
+            let mut finished = StepResult::new(step, outcome, checks, ruling, started.elapsed(), self.job.detail);
+            if self.job.detail == Detail::Transcript {
+                finished.transcript = Some(Box::new(self.transcript(&finished.outcome).await?));
+            }
             listen(Event::StepEnded(&finished));
+            // What the user does in the shell could mislead any later step.
+            if self.job.opens_shell && finished.ruling == Ruling::Symptom {
+                listen(Event::ShellOpening(&finished));
+                result.notes.extend(self.session.shell().await.err().map(|error| format!("{error:#}")));
+                goes_on = false;
+            }
             result.steps.push(finished);
             if !goes_on {
                 break;
             }
         }
         // A symptom that showed without an earlier fault's help is not the one that the scenario is about.
-        let first_symptom =
-            result.steps.iter().find(|step| step.ruling == Ruling::Symptom).map(|step| step.keyword.line());
+        let first_symptom = result.first_symptom().map(|(_, step)| step.keyword.line());
         for (line, complaint) in self.session.cloud.unused().await {
             match first_symptom {
                 Some(symptom) if symptom < line => result.notes.push(complaint),
@@ -81,9 +93,21 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
+    async fn transcript(&mut self, outcome: &Outcome) -> Result<Transcript> {
+        Ok(Transcript {
+            config: self.session.config().clone(),
+            release: self.session.tools.release_in_force(),
+            readable_plan: if outcome.plan.is_some() { self.session.readable_plan().await? } else { String::new() },
+            call: self.call.take(),
+            import_id: self.import_id.take(),
+        })
+    }
+
     async fn step(&mut self, step: &Step) -> Result<(Outcome, Vec<CheckReport>)> {
         let mut outcome = self.act(step).await?;
-        if ["state", "output"].iter().any(|name| self.scenario.needs(step, name)) {
+        if self.job.detail == Detail::Transcript
+            || ["state", "output"].iter().any(|name| self.scenario.needs(step, name))
+        {
             outcome.state = match self.session.state().await {
                 Ok(state) => Some(state),
                 // A provider that crashed the step may crash this too, and the crash is the evidence.
@@ -114,15 +138,16 @@ impl<'a> Player<'a> {
         let names = self.with_steps(state_names(state.as_deref()));
         match &step.action {
             Action::Terraform(command) => {
+                let timeout = command.timeout.min(self.job.step_limit.unwrap_or(command.timeout));
                 return self
                     .session
-                    .terraform(command, self.detail > Detail::Verdict || self.scenario.needs(step, "plan"))
+                    .terraform(&TerraformStep { timeout, ..command.clone() }, self.scenario.needs(step, "plan"))
                     .await;
             }
-            Action::Call(call) => return self.call(call, &self.session.cloud.resolve(&call.name).await?, &names).await,
+            Action::Call(call) => return self.call(call, &names).await,
             Action::Import(import) => {
                 let id = import.id.eval(&names)?.as_text().map_err(|message| import.id.at.mistake(message))?;
-                return self.session.import(import, &id).await;
+                return self.session.import(import, self.import_id.insert(id.to_string())).await;
             }
             Action::Mutate(mutation) => {
                 match mutation.provider.as_ref().map(|switch| &switch.value) {
@@ -141,7 +166,7 @@ impl<'a> Player<'a> {
         Ok(Outcome::succeeded())
     }
 
-    async fn call(&self, call: &CallStep, operation: &Operation, names: &Fields) -> Result<Outcome> {
+    async fn call(&mut self, call: &CallStep, names: &Fields) -> Result<Outcome> {
         fn argument<T>(
             expr: Option<&Expr>,
             names: &Fields,
@@ -153,11 +178,13 @@ impl<'a> Player<'a> {
         let default_region = from_env.map_or(DEFAULT_REGION, |(_, region)| region);
         let region = argument(call.region.as_ref(), names, Value::as_text)?;
         let input = argument(call.input.as_ref(), names, |input| input.as_object().map(|_| input.to_json()))?;
-        let called = self.session.call(
-            operation,
-            region.as_deref().unwrap_or(default_region),
-            input.unwrap_or(serde_json::json!({})),
-        );
+        let (region, input) = (region.as_deref().unwrap_or(default_region), input.unwrap_or(serde_json::json!({})));
+        let operation = self.session.cloud.resolve(&call.name).await?;
+        if self.job.detail == Detail::Transcript {
+            let (service, operation) = self.session.cloud.cli_words(&operation).await?;
+            self.call = Some(CliCall { service, operation, region: region.to_owned(), input: input.clone() });
+        }
+        let called = self.session.call(&operation, region, input);
         let at = call.input.as_ref().map_or(&call.name.operation.at, |input| &input.at);
         called
             .await

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use futures_util::future::try_join_all;
 use tfrepro_core::config::Config;
 use tfrepro_core::provider::ProviderSource;
-use tfrepro_core::version::{Constraint, Release, Version};
+use tfrepro_core::source::Mistake;
+use tfrepro_core::version::{Cli, Constraint, Release, Version};
 use tfrepro_terraform::Provider;
 use tfrepro_toolchain::{Lease, Tool, Toolchain};
 
-use crate::options::Build;
+use crate::options::{Build, CliChoice};
 
 /// Older releases lack `plan -json` or `-refresh-only`.
 const SUPPORTED_TERRAFORM: &str = ">= 1.0.0";
@@ -22,7 +23,7 @@ const LOCAL_BUILD: Version = Version::new(0, 0, 1);
 pub struct Wanted {
     pub subject: ProviderSource,
     pub provider: Build,
-    pub terraform: Build,
+    pub terraform: CliChoice,
     pub terraform_constraint: Constraint,
     pub pins: BTreeMap<ProviderSource, Version>,
     /// Whether configs may act on this machine.
@@ -31,7 +32,7 @@ pub struct Wanted {
 
 impl Wanted {
     /// Completes `config` with its remote modules, and refuses it before any provider is fetched for it.
-    async fn admit(&self, toolchain: &Toolchain, config: &mut Config) -> Result<()> {
+    pub async fn admit(&self, toolchain: &Toolchain, config: &mut Config) -> Result<()> {
         while let Some((module, at)) = config.unfetched_module() {
             let folders =
                 toolchain.module(&module).await.with_context(|| format!("{at}: could not fetch the module"))?;
@@ -45,14 +46,16 @@ impl Wanted {
         toolchain: &Toolchain,
         config: &Config,
         notes: &mut Vec<String>,
-    ) -> Result<(Version, Constraint)> {
+    ) -> Result<(Cli, Version, Constraint)> {
         let required = config.requirements()?.terraform;
         let constraint = self.terraform_constraint.clone().and(&required).and(&SUPPORTED_TERRAFORM.parse()?);
-        let version = match &self.terraform {
-            Build::Release(release) => choose(toolchain, &Tool::Terraform, release, &constraint, notes).await?,
-            Build::Path(path) => tfrepro_terraform::version_of(path).await?,
+        let (cli, version) = match &self.terraform {
+            CliChoice { cli, build: Build::Release(release) } => {
+                (*cli, choose(toolchain, &(*cli).into(), release, &constraint, notes).await?)
+            }
+            CliChoice { build: Build::Path(path), .. } => tfrepro_terraform::version_of(path).await?,
         };
-        Ok((version, constraint))
+        Ok((cli, version, constraint))
     }
 
     /// The release of each provider that `config` needs, but for those that `is_settled`.
@@ -78,9 +81,9 @@ impl Wanted {
     /// Names the tools that a run would use besides the provider under test, without fetching them.
     pub async fn describe_others(&self, toolchain: &Toolchain, config: &mut Config) -> Result<Vec<String>> {
         self.admit(toolchain, config).await?;
-        let terraform = match &self.terraform {
+        let terraform = match &self.terraform.build {
             Build::Path(path) => tfrepro_toolchain::sha256(path)?,
-            Build::Release(_) => self.choose_terraform(toolchain, config, &mut Vec::new()).await?.0.to_string(),
+            Build::Release(_) => format!("{:?}", self.choose_terraform(toolchain, config, &mut Vec::new()).await?),
         };
         let others =
             self.choose_providers(toolchain, config, |source| *source == self.subject, &mut Vec::new()).await?;
@@ -94,7 +97,28 @@ pub struct ToolsUsed {
     /// `None` for a local build.
     pub provider_version: Option<Version>,
     pub provider_source: Option<String>,
+    pub cli: Cli,
     pub terraform_version: Option<Version>,
+    pub terraform_binary: PathBuf,
+    /// The one under test among them.
+    pub providers: Vec<(ProviderSource, Version)>,
+    /// The CLI, and each release of a provider that any step ran on.
+    pub binaries: Vec<BinaryUsed>,
+}
+
+impl ToolsUsed {
+    /// As in "Terraform 1.9.8".
+    pub fn cli_name(&self) -> String {
+        self.terraform_version.as_ref().map_or(self.cli.to_string(), |version| format!("{} {version}", self.cli))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct BinaryUsed {
+    pub name: String,
+    pub version: Version,
+    /// `None` for the user's own binary.
+    pub sha256: Option<String>,
 }
 
 #[derive(Clone)]
@@ -106,10 +130,13 @@ pub struct Binary {
 }
 
 pub struct Tools {
+    pub cli: Cli,
     pub terraform: Binary,
     wanted: Wanted,
     under_test: Binary,
     providers: BTreeMap<ProviderSource, Binary>,
+    /// Other releases of the provider under test.
+    visited: Vec<Binary>,
     /// Whether any config of the run has called for the provider under test.
     is_subject_used: bool,
     pub notes: Vec<String>,
@@ -123,7 +150,7 @@ impl Tools {
         used: &mut ToolsUsed,
     ) -> Result<Self> {
         let (subject, mut notes) = (Tool::Provider(wanted.subject.clone()), Vec::new());
-        if let Build::Path(terraform) = &wanted.terraform {
+        if let Build::Path(terraform) = &wanted.terraform.build {
             toolchain.download_with(terraform);
         }
         if let Build::Release(release) = &wanted.provider {
@@ -131,15 +158,16 @@ impl Tools {
                 Some(choose(toolchain, &subject, release, &Constraint::default(), &mut notes).await?);
         }
         wanted.admit(toolchain, config).await?;
-        let (terraform_version, constraint) = wanted.choose_terraform(toolchain, config, &mut notes).await?;
-        let terraform_version = used.terraform_version.insert(terraform_version);
+        let (cli, terraform_version, constraint) = wanted.choose_terraform(toolchain, config, &mut notes).await?;
+        used.cli = cli;
+        let (terraform_version, cli_tool) = (used.terraform_version.insert(terraform_version), Tool::from(cli));
         ensure!(
             constraint.allows(terraform_version),
-            "Terraform {terraform_version} does not fit {constraint}; choose another with --terraform"
+            "{cli} {terraform_version} does not fit {constraint}; choose another with --terraform"
         );
 
         let (terraform, under_test) = tokio::try_join!(
-            obtain(toolchain, &Tool::Terraform, &wanted.terraform, terraform_version.clone()),
+            obtain(toolchain, &cli_tool, &wanted.terraform.build, terraform_version.clone()),
             obtain(toolchain, &subject, &wanted.provider, used.provider_version.clone().unwrap_or(LOCAL_BUILD)),
         )?;
         used.provider_source = Some(under_test.lease.as_ref().map_or("path", |lease| &lease.entry.source).to_owned());
@@ -149,7 +177,32 @@ impl Tools {
             notes.push(format!("the release under test overrides the config's pin of {} ({pin})", wanted.subject));
         }
         let providers = BTreeMap::from([(wanted.subject.clone(), under_test.clone())]);
-        Ok(Self { terraform, wanted, under_test, providers, is_subject_used: false, notes })
+        Ok(Self { cli, terraform, wanted, under_test, providers, visited: Vec::new(), is_subject_used: false, notes })
+    }
+
+    pub fn release_in_force(&self) -> Version {
+        self.providers[&self.wanted.subject].version.clone()
+    }
+
+    /// Adds what is known only once the steps have run.
+    pub fn describe(&self, used: &mut ToolsUsed) {
+        let subject = &self.wanted.subject;
+        let providers = self
+            .providers
+            .iter()
+            .map(|(source, binary)| (source, if source == subject { &self.under_test } else { binary }));
+        used.providers = providers.clone().map(|(source, binary)| (source.clone(), binary.version.clone())).collect();
+        used.terraform_binary = self.terraform.path.clone();
+        let named = providers
+            .chain(self.visited.iter().map(|binary| (subject, binary)))
+            .map(|(source, binary)| (source.to_string(), binary));
+        let describe = |(name, binary): (String, &Binary)| BinaryUsed {
+            name,
+            version: binary.version.clone(),
+            sha256: binary.lease.as_ref().map(|lease| lease.entry.sha256.clone()),
+        };
+        used.binaries =
+            [(Tool::from(self.cli).to_string(), &self.terraform)].into_iter().chain(named).map(describe).collect();
     }
 
     /// With remote modules, this cannot be known before the run.
@@ -172,6 +225,7 @@ impl Tools {
             None => self.under_test.clone(),
         };
         self.notes.extend(release.map(|_| format!("some steps ran on {} {}", self.wanted.subject, binary.version)));
+        self.visited.extend(release.map(|_| binary.clone()));
         self.providers.insert(self.wanted.subject.clone(), binary);
         Ok(())
     }
@@ -180,6 +234,12 @@ impl Tools {
     /// unnecessary stays, because the state may still hold its resources.
     pub async fn providers(&mut self, toolchain: &Toolchain, config: &mut Config) -> Result<Vec<Provider>> {
         self.wanted.admit(toolchain, config).await?;
+        if let Some(file) = config.tofu_file().filter(|_| self.cli == Cli::OpenTofu) {
+            bail!(
+                Mistake::new(format!("tfrepro cannot read {}", file.display()))
+                    .help("give it the ending .tf or .tf.json")
+            );
+        }
         self.is_subject_used |= config.requirements()?.providers.contains_key(&self.wanted.subject);
         let is_settled = |source: &ProviderSource| self.providers.contains_key(source);
         let missing = self.wanted.choose_providers(toolchain, config, is_settled, &mut self.notes).await?;

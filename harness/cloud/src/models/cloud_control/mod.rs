@@ -2,6 +2,7 @@
 
 mod patch;
 
+use crate::models::Kind;
 use std::time::SystemTime;
 
 use serde_json::{Value as Json, json};
@@ -15,12 +16,12 @@ use super::{Behaviour, HandlerError, Refusal, Reply, World, model_of, page, text
 const CLOUD_CONTROL: Behaviour = Behaviour {
     name: "cloud-control",
     summary: "Cloud Control is tfrepro's model, driven by today's resource schemas",
-    is_quirk: false,
+    kind: Kind::Ordinary,
 };
 pub const STORE_ONLY: Behaviour = Behaviour {
     name: "store-only",
     summary: "this type has no model, so Cloud Control only stores it and no service sees it",
-    is_quirk: false,
+    kind: Kind::Ordinary,
 };
 pub const BEHAVIOURS: &[&Behaviour] = &[&CLOUD_CONTROL, &STORE_ONLY];
 

@@ -1,5 +1,6 @@
 //! Builds and fleets.
 
+use crate::models::Kind;
 use serde_json::{Value as Json, json};
 use uuid::Uuid;
 
@@ -10,7 +11,7 @@ use crate::models::{Behaviour, Reply, World};
 pub const DEFAULTS: Behaviour = Behaviour {
     name: "fleet-defaults",
     summary: "a fleet reads back with GameLift's defaults, and without the other properties that were not set",
-    is_quirk: false,
+    kind: Kind::Ordinary,
 };
 
 pub fn write_build(world: &World<'_>, mut build: Properties) -> Properties {

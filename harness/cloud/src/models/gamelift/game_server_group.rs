@@ -1,5 +1,6 @@
 //! Game server groups, each of which owns an Auto Scaling group in the emulator.
 
+use crate::models::Kind;
 use serde_json::{Value as Json, json};
 
 use super::{GAME_SERVER_GROUP, fill_in, find, property};
@@ -9,12 +10,12 @@ use crate::models::{Behaviour, HandlerError, Refusal, Reply, World};
 pub const OWNS_GROUP: Behaviour = Behaviour {
     name: "game-server-group-auto-scaling",
     summary: "a game server group creates an Auto Scaling group and policy, and passes instance definitions on",
-    is_quirk: false,
+    kind: Kind::Ordinary,
 };
 pub const IGNORES_SIZES: Behaviour = Behaviour {
     name: "game-server-group-ignores-sizes",
     summary: "an update of a game server group succeeds, and ignores sizes, policy, subnets and launch template",
-    is_quirk: false,
+    kind: Kind::Surprising,
 };
 
 /// All that `UpdateGameServerGroup` takes, and the tags.

@@ -1,5 +1,6 @@
 //! Matchmaking configurations and their rule sets.
 
+use crate::models::Kind;
 use serde_json::{Value as Json, json};
 
 use super::{CONFIGURATION, RULE_SET, fill_in, find, now, property};
@@ -9,12 +10,12 @@ use crate::models::{Behaviour, Refusal, Reply, World};
 pub const RULE_SET_IN_USE: Behaviour = Behaviour {
     name: "rule-set-in-use",
     summary: "a rule set cannot be deleted while a matchmaking configuration uses it",
-    is_quirk: false,
+    kind: Kind::Ordinary,
 };
 pub const NULL_QUEUE_ARN: Behaviour = Behaviour {
     name: "null-queue-arn",
     summary: "Cloud Control reads a standalone matchmaking configuration with GameSessionQueueArns = [null]",
-    is_quirk: true,
+    kind: Kind::Quirk,
 };
 
 fn name(properties: &Properties) -> &str {

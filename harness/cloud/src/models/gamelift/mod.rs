@@ -5,6 +5,7 @@ mod game_server_group;
 mod matchmaking;
 mod native;
 
+use crate::models::Kind;
 use async_trait::async_trait;
 use serde_json::{Value as Json, json};
 
@@ -20,7 +21,7 @@ const RULE_SET: &str = "AWS::GameLift::MatchmakingRuleSet";
 const GAMELIFT: Behaviour = Behaviour {
     name: "gamelift",
     summary: "GameLift is tfrepro's model, in which resources are ready at once and run no servers",
-    is_quirk: false,
+    kind: Kind::Ordinary,
 };
 
 pub struct GameLift;

@@ -29,6 +29,7 @@ pub fn render(night: &Night) -> String {
             body {
                 h1 { "Nightly results" }
                 p { (headline(night)) " Started " (night.started) "." }
+                p { "✓ correct, ✗ reproduced, ? inconclusive, – skipped. ! needs a look, Δ changed, ≈ flaky. Select a cell for its evidence." }
                 @for mistake in &night.mistakes { p.alarm { "Not run: " (mistake_text(mistake)) } }
                 @for note in &night.notes { p { "Note: " (note) } }
                 @for (title, cells) in notable(night) {
@@ -41,7 +42,6 @@ pub fn render(night: &Night) -> String {
                 }
                 @for provider in providers {
                     h2 { (provider) }
-                    p.legend { "✓ correct, ✗ reproduced, ? inconclusive, – skipped. ! needs a look, Δ changed, ≈ flaky. Select a cell for its evidence." }
                     (matrix(Vec::from_iter(night.cells().filter(|cell| cell.record.provider == *provider)), &id))
                 }
                 @for cell in night.cells() { (evidence(cell, &id(cell))) }
@@ -127,7 +127,7 @@ fn run(record: &Record) -> Markup {
     let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
     html! {
         ul {
-            @if let Some(terraform) = &record.terraform { li { "Terraform " (terraform) ", " (record.seconds) " s" } }
+            @if let Some(terraform) = &record.terraform { li { (record.cli) " " (terraform) ", " (record.seconds) " s" } }
             @for remark in &record.remarks { li { (remark) } }
         }
         ol {

@@ -60,14 +60,18 @@ fn mistake_text(mistake: &Json) -> String {
 /// What to say of a cell beside its verdict.
 fn finding(cell: &Cell) -> String {
     let word = |verdict: Option<Verdict>| verdict.map(|verdict| verdict.to_string()).unwrap_or_default();
-    let mut parts = Vec::from_iter(cell.change.map(|change| change.describe().to_owned()));
+    // The standing of an unexpected verdict names the change too.
+    let is_told = |change: &Change| matches!(change, Change::Regression | Change::Fixed) && !cell.record.passed();
+    let mut parts =
+        Vec::from_iter(cell.change.filter(|change| !is_told(change)).map(|change| change.describe().to_owned()));
+    parts.extend((!cell.record.passed()).then(|| cell.record.standing_text()));
     parts.extend(cell.baseline.as_ref().and_then(|earlier| match cell.change {
         Some(_) => Some(format!("was {} on {}", word(earlier.verdict), earlier.version)),
         None => (!cell.record.passed()).then(|| "unchanged since the baseline".to_owned()),
     }));
     let other = cell.other_run.as_ref().filter(|_| cell.flaky);
     parts.extend(other.map(|other| format!("flaky: another run was {}", word(other.verdict))));
-    parts.extend((parts.is_empty() || !cell.record.passed()).then(|| cell.record.standing_text()));
+    parts.extend(parts.is_empty().then(|| cell.record.standing_text()));
     parts.join("; ")
 }
 
@@ -90,7 +94,8 @@ fn notable(night: &Night) -> Vec<(&'static str, Vec<&Cell>)> {
 fn headline(night: &Night) -> String {
     let worse = night.results.iter().filter(|cell| cell.change.is_some_and(Change::is_for_the_worse)).count();
     let mut text = format!("{}.", summary::count(night.cells().map(|cell| cell.record.standing)));
-    text.extend(night.has_baseline.then(|| format!(" Against the baseline: {worse} changed for the worse.")));
+    let against = format!("Against the baseline, {worse} changed for the worse. By the scenarios alone, ");
+    text.insert_str(0, if night.has_baseline { &against } else { "With no baseline, " });
     text.extend(night.shard.as_ref().map(|shard| format!(" This is shard {}.", shard.share)));
     text.extend(night.interrupted.then_some(" It was interrupted, so runs are missing."));
     text

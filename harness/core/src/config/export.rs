@@ -1,0 +1,104 @@
+//! A stripped config, laid out to travel: with no trace of where it was, and only the files that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::strip::Content;
+use super::variables::is_automatic;
+use super::{Config, is_code, outline};
+use crate::source::{Mistake, Source};
+
+/// Where the folders of some related configs go.
+pub struct Layout {
+    /// The deepest folder that holds every local module.
+    anchor: PathBuf,
+    /// The folders into which remote modules were fetched.
+    downloads: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Export {
+    pub root: PathBuf,
+    pub files: BTreeMap<PathBuf, Exported>,
+    pub left_out: BTreeSet<PathBuf>,
+}
+
+pub struct Exported {
+    pub origin: PathBuf,
+    pub content: Vec<u8>,
+}
+
+fn download_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.ends_with(".terraform/modules"))
+}
+
+/// Code that no module loads has not been stripped, and variables that none loads have not been looked at.
+fn is_never_taken(name: &str) -> bool {
+    name.starts_with('.')
+        || is_code(Path::new(name))
+        || [".tfvars", ".tfplan", ".tofu"].iter().any(|kind| name.contains(kind))
+}
+
+impl Layout {
+    pub fn of<'a>(configs: impl IntoIterator<Item = &'a Config>) -> Self {
+        let (mut anchor, mut downloads) = (None::<PathBuf>, Vec::new());
+        for folder in configs.into_iter().flat_map(|config| config.modules.keys()) {
+            match download_of(folder).map(Path::to_owned) {
+                Some(download) => downloads.extend((!downloads.contains(&download)).then_some(download)),
+                None => {
+                    let shared =
+                        anchor.iter().flat_map(|anchor| anchor.ancestors()).find(|outer| folder.starts_with(outer));
+                    anchor = Some(shared.unwrap_or(folder).to_owned());
+                }
+            }
+        }
+        Self { anchor: anchor.unwrap_or_default(), downloads }
+    }
+
+    fn place(&self, path: &Path) -> PathBuf {
+        let mut downloads = self.downloads.iter().enumerate();
+        let fetched = downloads.find_map(|(number, download)| {
+            Some(Path::new(&format!("fetched-{number}")).join(path.strip_prefix(download).ok()?))
+        });
+        fetched.unwrap_or_else(|| path.strip_prefix(&self.anchor).unwrap_or(path).to_owned())
+    }
+}
+
+impl Config {
+    /// Code and variables always go. Another file goes if `is_named`, which is given each way to name it.
+    pub fn export(&self, layout: &Layout, is_named: &dyn Fn(&str) -> bool) -> Result<Export, Mistake> {
+        let copy = self.copy_at(&|path| layout.place(path))?;
+        let mut export = Export { root: copy.root.clone(), ..Export::default() };
+        for (folder, module) in &self.modules {
+            for file in &module.files {
+                let place = layout.place(&folder.join(file.source.path.file_name().unwrap_or_default()));
+                let Some(Content::Text(text)) = copy.files.get(&place) else { continue };
+                export.files.insert(place, Exported { origin: file.source.path.clone(), content: text.clone().into() });
+            }
+        }
+        for (path, origin) in &self.assets {
+            let inside_module = path.ancestors().take_while(|outer| !self.modules.contains_key(*outer));
+            let names = Vec::from_iter(inside_module.filter_map(|part| part.file_name()?.to_str()));
+            let content = if path.parent() == Some(&self.root) && is_automatic(path) {
+                self.declared_variables_in(origin)?.into()
+            } else if names.iter().any(|name| is_named(name)) && !names.iter().any(|name| is_never_taken(name)) {
+                std::fs::read(origin)
+                    .map_err(|error| Mistake::new(format!("cannot read {}: {error}", origin.display())))?
+            } else {
+                export.left_out.extend(download_of(path).is_none().then(|| layout.place(path)));
+                continue;
+            };
+            export.files.insert(layout.place(path), Exported { origin: origin.clone(), content });
+        }
+        Ok(export)
+    }
+
+    /// Terraform only warns of a value for no variable, and so never marks it sensitive.
+    fn declared_variables_in(&self, file: &Path) -> Result<String, Mistake> {
+        let source = Source::read(file)?;
+        let is_declared =
+            |name: &String| self.root_module().blocks("variable").any(|(_, variable)| variable.key == *name);
+        let undeclared = outline::parts(&source)?.into_iter().filter(|part| !is_declared(&part.path[0]));
+        outline::without(&source, &undeclared.map(|part| part.start).collect())
+    }
+}

@@ -1,0 +1,49 @@
+//! What providers say of their arguments, from `terraform providers schema -json`.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+/// A path is a block's keyword, its type or provider, and the names down to the argument.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    pub sensitive: BTreeSet<Vec<String>>,
+    pub required: BTreeSet<Vec<String>>,
+}
+
+fn entries(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    object.as_object().into_iter().flatten()
+}
+
+impl Schema {
+    pub fn add(&mut self, json: &[u8], is_used: impl Fn(&str) -> bool) -> serde_json::Result<()> {
+        let whole: Json = serde_json::from_slice(json)?;
+        for (address, provider) in entries(&whole["provider_schemas"]) {
+            let name = address.rsplit('/').next().unwrap_or_default();
+            self.add_block(&["provider".to_owned(), name.to_owned()], &provider["provider"]["block"]);
+            for (keyword, field) in [
+                ("resource", "resource_schemas"),
+                ("data", "data_source_schemas"),
+                ("ephemeral", "ephemeral_resource_schemas"),
+            ] {
+                for (type_name, schema) in entries(&provider[field]).filter(|(type_name, _)| is_used(type_name)) {
+                    self.add_block(&[keyword.to_owned(), type_name.clone()], &schema["block"]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_block(&mut self, path: &[String], block: &Json) {
+        for (name, member) in entries(&block["attributes"]).chain(entries(&block["block_types"])) {
+            let path = [path, std::slice::from_ref(name)].concat();
+            if member["sensitive"] == true || member["write_only"] == true {
+                self.sensitive.insert(path.clone());
+            }
+            if member["required"] == true || member["min_items"].as_u64().is_some_and(|least| least > 0) {
+                self.required.insert(path.clone());
+            }
+            self.add_block(&path, member.get("block").unwrap_or(&member["nested_type"]));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use tfrepro_core::verdict::Verdict;
+use tfrepro_core::version::Release;
+
+use super::Exit;
+use crate::bundle::{self, Bundle, archive};
+use crate::discover::Loaded;
+use crate::options::{Engine, RunOptions};
+use crate::output;
+use crate::report::live::Live;
+use crate::report::record::Record;
+use crate::report::{self, plural, summary};
+use crate::run::{Detail, Job};
+use crate::runner::Runner;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: tfrepro bundle bug.hcl --provider-version 5.24.0 --provider-version 5.25.0 --out bug.zip"
+)]
+pub struct Args {
+    /// The scenario
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+
+    /// Run on this release instead of the scenario's `versions` (repeatable; give a bad and a good one)
+    #[arg(long, value_name = "V")]
+    provider_version: Vec<Release>,
+
+    /// The zip file to write [default: the scenario's name, in this folder]
+    #[arg(long, value_name = "FILE.zip")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    engine: Engine,
+}
+
+#[tokio::main]
+pub async fn run(args: &Args) -> Result<Exit> {
+    let loaded = Loaded::read_one(&args.file)?;
+    let out =
+        args.out.clone().unwrap_or_else(|| Path::new(args.file.file_name().unwrap_or_default()).with_extension("zip"));
+    // An earlier bundle may be replaced, and nothing else.
+    if !archive::read(&out).is_ok_and(|files| bundle::manifest::Manifest::read(&out, &files).is_ok()) {
+        output::refuse_existing(&out)?;
+    }
+    let runner = Runner::new(&args.engine, Live::default()).await?;
+    let options = RunOptions {
+        provider_version: args.provider_version.clone(),
+        engine: args.engine.clone(),
+        ..RunOptions::default()
+    };
+    let jobs = options.expand(&loaded).into_iter().map(|job| Job { detail: Detail::Transcript, ..job });
+    let Some(mut runs) = runner.run_whole(jobs).await else { return Ok(Exit::interrupted()) };
+    let exit = runs.iter().map(|run| Exit::of(&Record::of(run))).max().unwrap_or(Exit::AsExpected);
+    let is_undecided = runs.iter().any(|run| run.verdict == Verdict::Inconclusive && !run.is_skipped());
+    report::to_stdout(&if is_undecided { summary::render(&runs) } else { summary::scenario(&runs) });
+    runs.retain(|run| !run.is_skipped());
+    if is_undecided || runs.is_empty() {
+        report::to_stderr("nothing was written: a bundle needs a definite verdict on each of its releases\n");
+        return Ok(if exit == Exit::Mistake { exit } else { Exit::Inconclusive });
+    }
+
+    runner.live.fall_quiet("\nreplaying the scrubbed scenario");
+    let made = Box::pin(bundle::make(&runner, &runs)).await;
+    if runner.is_interrupted() {
+        return Ok(Exit::interrupted());
+    }
+    let bundle = made?;
+    let packed = archive::pack(&bundle.files)?;
+    output::replace(&out, &packed)?;
+    report::to_stdout(&format!(
+        "\n{}\nwrote {} ({})\n",
+        listing(&bundle),
+        out.display(),
+        ByteSize(packed.len() as u64).display().si()
+    ));
+    report::to_stdout(
+        "Read it before you attach it: only what is known to be sensitive was replaced. issue.md is the report's text.\n",
+    );
+    Ok(exit)
+}
+
+fn listing(Bundle { files, left_out, scrubbed }: &Bundle) -> String {
+    const FEW: usize = 20;
+    let line = |(path, content): (&PathBuf, &Vec<u8>)| {
+        let caveat = if std::str::from_utf8(content).is_err() { "  (not text, so not scrubbed)" } else { "" };
+        format!("  {}{caveat}\n", path.display())
+    };
+    let mut text = format!("in the bundle:\n{}", files.0.iter().map(line).collect::<String>());
+    if !left_out.is_empty() {
+        let names = Vec::from_iter(left_out.iter().take(FEW).map(|path| path.display().to_string())).join(", ");
+        text += &format!(
+            "left out, {}: {names}{}\n",
+            plural(left_out.len(), "file"),
+            if left_out.len() > FEW { ", …" } else { "" }
+        );
+    }
+    text.extend((!scrubbed.is_empty()).then(|| format!("replaced by stand-ins: {}\n", scrubbed.join(", "))));
+    text
+}

@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tfrepro_core::version::Release;
+
+use super::Exit;
+use crate::discover::Loaded;
+use crate::minimize::{Minimized, minimize};
+use crate::options::{Engine, RunOptions};
+use crate::output;
+use crate::report::live::Live;
+use crate::report::{self, plural};
+use crate::runner::Runner;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: tfrepro minimize found/scenario.hcl --out small")]
+pub struct Args {
+    /// The scenario
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+
+    /// Use this release instead of the scenario's `versions` (repeatable; give a bad and a good one)
+    #[arg(long, value_name = "V")]
+    provider_version: Vec<Release>,
+
+    /// A new or empty folder for the result
+    #[arg(long, value_name = "DIR", default_value = "minimized")]
+    out: PathBuf,
+
+    #[command(flatten)]
+    engine: Engine,
+}
+
+#[tokio::main]
+pub async fn run(args: &Args) -> Result<Exit> {
+    let loaded = Loaded::read_one(&args.file)?;
+    if !args.out.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        output::refuse_existing(&args.out)?;
+    }
+    let runner = Runner::new(&args.engine, Live::quiet()).await?;
+    let options = RunOptions {
+        provider_version: args.provider_version.clone(),
+        engine: args.engine.clone(),
+        ..RunOptions::default()
+    };
+    let Some(Minimized { scenario, runs, lines: [before, after], good }) =
+        minimize(&runner, options.expand(&loaded), &args.out).await?
+    else {
+        return Ok(Exit::interrupted());
+    };
+    let guard = match good {
+        Some(good) => format!("{good} stays correct"),
+        None => "no good release is known, so check that what is left is still a bug".to_owned(),
+    };
+    let result = if runner.is_interrupted() { "the best result so far" } else { "the result" };
+    report::to_stdout(&format!(
+        "\n{before} lines became {after} in {}; {guard}\n{result} is {}\n",
+        plural(runs, "run"),
+        scenario.display()
+    ));
+    Ok(if runner.is_interrupted() { Exit::interrupted() } else { Exit::AsExpected })
+}

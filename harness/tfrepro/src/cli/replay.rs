@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tfrepro_core::verdict::{Standing, Verdict};
+use tfrepro_core::version::Release;
+
+use super::Exit;
+use crate::bundle::archive;
+use crate::bundle::manifest::Manifest;
+use crate::discover::{Loaded, Mistakes};
+use crate::options::{Build, CliChoice, RunOptions};
+use crate::report::live::Live;
+use crate::run::{Job, RunResult};
+use crate::runner::Runner;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: tfrepro replay bug.zip --provider-path ./terraform-provider-aws")]
+pub struct Args {
+    /// A zip file that `tfrepro bundle` made
+    #[arg(value_name = "FILE.zip")]
+    file: PathBuf,
+
+    /// Allow provisioners, and providers that can act on this machine
+    #[arg(long)]
+    trust: bool,
+
+    #[command(flatten)]
+    options: RunOptions,
+
+    /// Print one JSON document on standard output, and all else on standard error
+    #[arg(long)]
+    json: bool,
+}
+
+#[tokio::main]
+pub async fn run(args: &Args) -> Result<Exit> {
+    let files = archive::read(&args.file)?;
+    let manifest = Manifest::read(&args.file, &files)?;
+    let unpacked = files.unpack(&args.file)?.map_err(Mistakes)?;
+    if !args.trust {
+        unpacked.loaded.refuse_host_access()?;
+    }
+    let runner = Runner::new(&args.options.engine(), Live::default()).await?;
+    let mut notes = Vec::from_iter(
+        manifest.edited(&files).map(|path| format!("{} was edited after the bundle was made", path.display())),
+    );
+    let jobs = args.jobs(&runner, &unpacked.loaded, &manifest, &mut notes).await;
+    let mut results = runner.run_all(jobs.into_iter().map(|job| Job { is_trusted: args.trust, ..job })).await;
+    let mut comparison = String::new();
+    for result in results.iter_mut().filter(|result| !result.is_skipped()) {
+        result.notes.extend(notes.iter().cloned());
+        comparison += &compare(result, &manifest);
+    }
+    Ok(super::run::conclude(&runner, &args.options, args.json, &results, &comparison))
+}
+
+impl Args {
+    /// The recorded runs, but for what the command line chooses otherwise.
+    async fn jobs(
+        &self,
+        runner: &Runner,
+        loaded: &Arc<Loaded>,
+        manifest: &Manifest,
+        notes: &mut Vec<String>,
+    ) -> Vec<Job> {
+        let mut jobs = Vec::<Job>::new();
+        for recorded in &manifest.runs {
+            let mut options = self.options.clone();
+            if options.provider_version.is_empty() && options.provider_path.is_none() {
+                options.provider_version.push(Release::Exact(recorded.version.clone()));
+            }
+            if options.engine.terraform.is_empty() {
+                let is_there = runner
+                    .harness
+                    .toolchain
+                    .releases(&recorded.cli.into())
+                    .await
+                    .versions
+                    .contains(&recorded.terraform);
+                let release = if is_there { Release::Exact(recorded.terraform.clone()) } else { Release::Latest };
+                notes.extend(
+                    (!is_there).then(|| format!("no source has the recorded {} {}", recorded.cli, recorded.terraform)),
+                );
+                options.engine.terraform.push(CliChoice { cli: recorded.cli, build: Build::Release(release) });
+            }
+            for job in options.expand(loaded) {
+                jobs.extend(
+                    jobs.iter()
+                        .all(|other| (&other.provider, &other.terraform) != (&job.provider, &job.terraform))
+                        .then_some(job),
+                );
+            }
+        }
+        notes.dedup();
+        jobs
+    }
+}
+
+/// Holds a run against the record instead of `affected`, and says how it compares.
+fn compare(result: &mut RunResult, manifest: &Manifest) -> String {
+    let recorded =
+        manifest.counterpart(result.tools.provider_version.as_ref(), result.tools.terraform_version.as_ref());
+    result.standing = Standing::of(result.verdict, result.job.expect.or(Some(recorded.verdict)), None, None);
+    for used in result.tools.binaries.iter().filter(|_| manifest.platform == tfrepro_terraform::platform()) {
+        let is_rebuilt = recorded
+            .tools
+            .iter()
+            .any(|tool| (&tool.name, &tool.version) == (&used.name, &used.version) && tool.sha256 != used.sha256);
+        result.notes.extend(
+            is_rebuilt.then(|| format!("{} {} is another build than the recorded one", used.name, used.version)),
+        );
+    }
+    let relation = match result.verdict {
+        Verdict::Inconclusive => "says nothing about",
+        same if same == recorded.verdict => "matches",
+        _ => "does not match",
+    };
+    format!(
+        "{} is {}, which {relation} the recorded verdict: {} on {}\n",
+        result.version(),
+        result.verdict,
+        recorded.verdict,
+        recorded.version
+    )
+}

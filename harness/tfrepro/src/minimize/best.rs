@@ -1,0 +1,70 @@
+//! The best result so far, formatted and on disk, so that no interruption can lose it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tfrepro_core::config::is_code;
+
+use crate::output::{self, SCENARIO};
+use crate::package::Files;
+
+pub struct Best {
+    pub folder: PathBuf,
+    pub terraform: PathBuf,
+    pub written: Files,
+}
+
+impl Best {
+    pub async fn save(&mut self, files: &Files) -> Result<()> {
+        let files = self.formatted(without_empty_files(files)).await?;
+        for (path, content) in &files.0 {
+            output::replace(&self.folder.join(path), content)?;
+        }
+        for stale in self.written.0.keys().filter(|path| !files.0.contains_key(*path)) {
+            std::fs::remove_file(self.folder.join(stale))?;
+            let mut folders = stale.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+            folders.find(|folder| std::fs::remove_dir(self.folder.join(folder)).is_err());
+        }
+        self.written = files;
+        Ok(())
+    }
+
+    async fn formatted(&self, mut files: Files) -> Result<Files> {
+        let scratch = crate::run::scratch_folder()?;
+        let is_hcl = |path: &&PathBuf| {
+            files.source(path).is_some() && path.extension().is_some_and(|extension| extension != "json")
+        };
+        let paths = Vec::from_iter(files.0.keys().filter(is_hcl).cloned());
+        // Terraform formats only files that are named like its own.
+        let stand_in = |place: usize| scratch.path().join(format!("{place}.tf"));
+        paths.iter().enumerate().try_for_each(|(place, path)| std::fs::write(stand_in(place), &files.0[path]))?;
+        tfrepro_terraform::format(&self.terraform, scratch.path()).await?;
+        for (place, path) in paths.into_iter().enumerate() {
+            files.0.insert(path, format!("{}\n", std::fs::read_to_string(stand_in(place))?.trim()).into());
+        }
+        Ok(files)
+    }
+
+    pub fn scenario(&self) -> PathBuf {
+        self.folder.join(SCENARIO)
+    }
+}
+
+/// An overlay's empty file still blanks another, and a module needs one file to exist.
+fn without_empty_files(files: &Files) -> Files {
+    let is_empty = |content: &[u8]| ["", "{}"].contains(&String::from_utf8_lossy(content).trim());
+    let has_other = |path: &Path| {
+        files.0.iter().any(|(other, content)| other.parent() == path.parent() && is_code(other) && !is_empty(content))
+    };
+    let is_needless = |path: &Path, content| {
+        files.source(path).is_some() && is_empty(content) && !path.starts_with("overlays") && has_other(path)
+    };
+    Files(
+        files
+            .0
+            .iter()
+            .filter(|(path, content)| !is_needless(path, content))
+            .map(|(path, content)| (path.clone(), content.clone()))
+            .collect(),
+    )
+}

@@ -1,0 +1,55 @@
+//! The manual's own commands and scenarios.
+
+use std::path::Path;
+use std::process::Command;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::support::{Project, Ran};
+
+/// The language and text of each fenced block.
+fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
+    let events = Vec::from_iter(Parser::new(&text));
+    let block = |pair: &[Event<'_>]| match pair {
+        [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), Event::Text(code)] => {
+            Some((language.to_string(), code.to_string()))
+        }
+        _ => None,
+    };
+    events.windows(2).filter_map(block).collect()
+}
+
+/// Saves each block that starts with a file's name, runs each `sh` block, and looks for each `text` block in the output.
+fn follow(page: &str) {
+    let project = Project::new("");
+    std::fs::remove_file(project.path().join("main.tf")).unwrap();
+    let tfrepro = project.command(&[]);
+    let folder = Path::new(tfrepro.get_program()).parent().unwrap();
+    let (mut last, mut checked) = (None::<Ran>, 0);
+    for (language, code) in blocks(page) {
+        match (language.as_str(), code.lines().next().and_then(|first| first.strip_prefix("# "))) {
+            ("hcl", Some(name)) => drop(project.write(name, &code)),
+            ("sh", _) => {
+                let mut shell = Command::new("sh");
+                shell.args(["-ec", &code]).current_dir(project.path()).env_remove("CARGO_PKG_NAME");
+                shell.envs(tfrepro.get_envs().filter_map(|(name, value)| Some((name, value?))));
+                last.insert(Ran::of(
+                    shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())),
+                ))
+                .exits(0);
+            }
+            ("text", _) => {
+                code.lines().for_each(|line| _ = last.as_ref().unwrap().says(line));
+                checked += 1;
+            }
+            _ => {}
+        }
+    }
+    assert!(checked > 0, "{page} shows no output");
+}
+
+#[test]
+fn the_page_on_bug_reports_goes_from_a_broken_config_to_a_replay() {
+    follow("docs/bug-reports.md");
+}

@@ -1,0 +1,41 @@
+//! `run --shell`, on a pseudo-terminal.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::support::{PARAMETER, Project, Ran};
+
+/// The step after the symptom would remove what the shell is to find.
+fn typed_into_shell(commands: &str) -> Ran {
+    let project = Project::new(PARAMETER);
+    project.scenario("s", "vars = { value = \"two\" }\napply {\nexpect { that = plan.empty }\n}\ndestroy {}");
+    let tfrepro = project.command(&[]);
+    let mut script = Command::new("script");
+    script.args(["-qec", "\"$TFREPRO\" run s.hcl --shell", "/dev/null"]).current_dir(project.path());
+    script
+        .envs(tfrepro.get_envs().filter_map(|(name, value)| Some((name, value?))))
+        .env("TFREPRO", tfrepro.get_program());
+    script.envs([("SHELL", "/bin/sh"), ("AWS_PROFILE", "production"), ("NO_COLOR", "1")]);
+    let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // Held open until the end, because `script` passes an end of input on as Ctrl-D.
+    let mut keyboard = child.stdin.take().unwrap();
+    writeln!(keyboard, "{commands}; exit").unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs util-linux's `script`")]
+fn the_shell_opens_at_the_symptom_with_terraform_on_the_same_cloud() {
+    let ran = typed_into_shell("test -t 0 && echo \"tty=yes profile=[$AWS_PROFILE]\"; terraform plan -no-color");
+    ran.exits(0)
+        .says("tty=yes profile=[]")
+        .says("Refreshing state... [id=/demo/p]")
+        .says("No changes.")
+        .says("reproduced");
+}
+
+#[test]
+#[ignore = "needs the AWS CLI and util-linux's `script`; .ci/run installs them and runs this"]
+fn with_tools_the_aws_cli_reaches_that_cloud_too() {
+    typed_into_shell("aws ssm get-parameter --name /demo/p | cat").exits(0).says("\"Value\": \"two\"");
+}

@@ -1,0 +1,39 @@
+//! Zip files, to look into and to forge.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+
+pub type Entries = BTreeMap<String, Vec<u8>>;
+
+pub fn read(path: &Path) -> Entries {
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
+    let entry = |place| {
+        let (mut file, mut content) = (zip.by_index(place).unwrap(), Vec::new());
+        file.read_to_end(&mut content).unwrap();
+        (String::from_utf8(file.name_raw().to_vec()).unwrap(), content)
+    };
+    let count = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap().len();
+    (0..count).map(entry).collect()
+}
+
+pub fn text<'a>(entries: &'a Entries, name: &str) -> &'a str {
+    std::str::from_utf8(entries.get(name).unwrap_or_else(|| panic!("no {name} in {:?}", entries.keys()))).unwrap()
+}
+
+/// An entry whose content starts with `->` becomes a link.
+pub fn write(path: &Path, entries: &Entries) {
+    let (mut zip, options) = (zip::ZipWriter::new(std::fs::File::create(path).unwrap()), SimpleFileOptions::default());
+    for (name, content) in entries {
+        match content.strip_prefix(b"->") {
+            Some(target) => zip.add_symlink(name, String::from_utf8_lossy(target), options).unwrap(),
+            None => {
+                zip.start_file(name, options.compression_level(Some(1))).unwrap();
+                zip.write_all(content).unwrap();
+            }
+        }
+    }
+    zip.finish().unwrap();
+}
