@@ -44,8 +44,8 @@ impl Peer {
     /// moto loads while `init` runs, as it does beside our own start.
     pub async fn run(&self, commands: &[&str]) -> Result<()> {
         let sidecar = Sidecar::start(&self.python.binary, &self.sidecar.binary)?;
-        let (cloud, folder) = (Cloud::start(sidecar.fork(Default::default())?).await?, TempDir::new()?);
-        let environment = cloud.environment(folder.path())?;
+        let (cloud, folder) = (Cloud::start(sidecar.fork(Default::default())?, None).await?, TempDir::new()?);
+        let environment = cloud.environment(folder.path(), &[])?;
         for name in ["main.tf", "work.tftest.hcl"] {
             fs::copy(work().join(name), folder.path().join(name))?;
         }

@@ -231,13 +231,14 @@ async fn with_tools_the_plain_commands_show_the_bug_and_its_fix() {
     for (release, heartbeat) in [("5.24.0", 30), ("5.25.0", 40)] {
         let place = format!("mirror/registry.terraform.io/hashicorp/aws/{release}/{platform}/terraform-provider-aws");
         link(cached_binary(&cached, "hashicorp/aws", Some(release)), place);
-        let (cloud, home) = (Cloud::start(sidecar.fork(Default::default()).unwrap()).await.unwrap(), Project::new(""));
+        let (cloud, home) =
+            (Cloud::start(sidecar.fork(Default::default()).unwrap(), None).await.unwrap(), Project::new(""));
         let mut script = Command::new("sh");
         script
             .args(["reproduce.sh", release])
             .current_dir(out.path())
             .env_clear()
-            .envs(cloud.environment(home.path()).unwrap());
+            .envs(cloud.environment(home.path(), &[]).unwrap());
         script.env("PATH", format!("{}/bin:{}", out.path().display(), std::env::var("PATH").unwrap()));
         script.envs(["HOME", "TMPDIR"].map(|name| (name, home.path()))).env("CHECKPOINT_DISABLE", "1");
         script

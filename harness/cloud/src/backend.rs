@@ -1,58 +1,81 @@
-//! What answers an AWS request: one of our models, or else moto.
+//! What answers an AWS request: one of our models, or else the cloud.
 
 use anyhow::Result;
 use serde_json::Value as Json;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OnceCell};
 
-use crate::Emulator;
 use crate::http::{Request, Response};
 use crate::models::{Models, Refusal};
-use crate::moto::{AwsError, Decoded, Moto, OwnCall};
+use crate::upstream::{AwsError, Decoded, OwnCall, Upstream};
+use crate::{Emulator, Tenancy};
 
 pub struct Backend {
-    pub moto: Moto,
+    pub upstream: Upstream,
     pub models: Mutex<Models>,
+    has_cloud_control: OnceCell<bool>,
+    has_gamelift: OnceCell<bool>,
 }
 
 impl Backend {
-    pub fn new(emulator: Emulator) -> Self {
-        Self { moto: Moto::new(emulator), models: Mutex::default() }
+    pub fn new(emulator: Emulator, tenancy: Option<Tenancy>) -> Self {
+        let upstream = Upstream::new(emulator, tenancy);
+        Self { upstream, models: Mutex::default(), has_cloud_control: OnceCell::new(), has_gamelift: OnceCell::new() }
+    }
+
+    /// Our models stand in front only where the cloud has nothing of its own.
+    async fn leaves_to_cloud(&self, service: &str) -> bool {
+        match service {
+            "cloudcontrol" | "cloudformation" => {
+                *self
+                    .has_cloud_control
+                    .get_or_init(|| self.upstream.has_own("cloudcontrol", "ListResourceRequests"))
+                    .await
+            }
+            "gamelift" => *self.has_gamelift.get_or_init(|| self.upstream.has_own("gamelift", "ListBuilds")).await,
+            _ => false,
+        }
     }
 
     pub async fn answer(&self, request: &Request, call: &Decoded) -> Response {
         let (Some(service), Some(operation)) = (&call.service, &call.operation) else {
             let path = request.target.split('?').next().unwrap_or_default();
-            return self.moto.serve(request, &format!("{} {}{path}", request.method, request.host)).await;
+            return self.upstream.serve(request, call, &format!("{} {}{path}", request.method, request.host)).await;
         };
         let name = format!("{service} {operation}");
         let modelled = match &call.input {
-            Some(input) => self.models.lock().await.answer(&self.moto, &call.region, service, operation, input).await,
-            None => None,
+            Some(input) if !self.leaves_to_cloud(service).await => {
+                self.models.lock().await.answer(&self.upstream, &call.region, service, operation, input).await
+            }
+            _ => None,
         };
         let encoded = match modelled {
-            None => return self.moto.serve(request, &name).await,
-            Some(Ok(output)) => self.moto.encode_reply(request, &output).await,
-            Some(Err(Refusal::Api(error))) => self.moto.encode_error(request, &error, Some(400)).await,
+            None => return self.upstream.serve(request, call, &name).await,
+            Some(Ok(output)) => self.upstream.encode_reply(request, &output).await,
+            Some(Err(Refusal::Api(error))) => self.upstream.encode_error(request, &error, Some(400)).await,
             Some(Err(Refusal::Handler(code, message))) => {
-                self.moto
+                self.upstream
                     .encode_error(request, &AwsError { code: format!("{code:?}Exception"), message }, Some(400))
                     .await
             }
-            Some(Err(Refusal::Gap(shortfall))) => return self.moto.gap(request, format!("{name} {shortfall}")).await,
+            Some(Err(Refusal::Gap(shortfall))) => {
+                return self.upstream.gap(request, format!("{name} {shortfall}")).await;
+            }
         };
         match encoded {
             Ok(response) => response,
-            Err(error) => self.moto.gap(request, format!("the reply to {name} could not be written: {error:#}")).await,
+            Err(error) => {
+                self.upstream.gap(request, format!("the reply to {name} could not be written: {error:#}")).await
+            }
         }
     }
 
     /// For our own requests, which no fault touches and no record holds.
     pub async fn answer_directly(&self, request: &Request) -> Response {
-        self.answer(request, &self.moto.decode(request).await).await
+        self.answer(request, &self.upstream.decode(request).await).await
     }
 
     pub async fn call(&self, call: &OwnCall<'_>) -> Result<Result<Json, AwsError>> {
-        let response = self.answer_directly(&self.moto.encode_call(call).await?).await;
-        self.moto.decode_call(call, &response).await
+        let response = self.answer_directly(&self.upstream.encode_call(call).await?).await;
+        self.upstream.decode_call(call, &response).await
     }
 }

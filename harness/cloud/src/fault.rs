@@ -11,7 +11,7 @@ use tfrepro_core::source::Mistake;
 use tfrepro_core::value::Fields;
 
 use crate::Operation;
-use crate::moto::AwsError;
+use crate::upstream::AwsError;
 
 pub struct Fault {
     step: Arc<FaultStep>,

@@ -1,4 +1,4 @@
-//! The loopback proxy. It ends TLS itself and never opens a connection of its own.
+//! The loopback proxy. It ends TLS itself, so that it can read every request.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::pin::Pin;
@@ -24,6 +24,10 @@ const AWS_DOMAINS: &[&str] = &[".amazonaws.com", ".amazonaws.com.cn", ".api.aws"
 const BODY_LIMIT: usize = 256_000_000;
 /// These describe one hop, not the message.
 const HOP_HEADERS: &[&str] = &["connection", "proxy-connection", "transfer-encoding", "expect"];
+
+pub fn is_aws_host(host: &str) -> bool {
+    AWS_DOMAINS.iter().any(|domain| host.ends_with(domain))
+}
 
 pub struct Gateway {
     pub address: SocketAddr,
@@ -77,7 +81,7 @@ impl Proxy {
                     Err(error) => break error,
                 }
             };
-            proxy.recorder.backend.moto.note_trouble(format!("the gateway stopped: {error}"));
+            proxy.recorder.backend.upstream.note_trouble(format!("the gateway stopped: {error}"));
         });
         Ok(address)
     }
@@ -100,7 +104,7 @@ impl Proxy {
             async move {
                 let response = Arc::clone(&proxy).respond(request, route).await.and_then(into_hyper);
                 response.or_else(|error| {
-                    proxy.recorder.backend.moto.note_trouble(error.to_string());
+                    proxy.recorder.backend.upstream.note_trouble(error.to_string());
                     into_hyper(Response::plain(403, &format!("tfrepro: {error}")))
                 })
             }
@@ -118,7 +122,7 @@ impl Proxy {
             Route::Tunnel { host } => host,
             Route::Direct => "localhost".to_owned(),
         };
-        if !is_direct && !AWS_DOMAINS.iter().any(|domain| host.ends_with(domain)) {
+        if !is_direct && !is_aws_host(&host) {
             bail!("the gateway refused {host}, which is not an AWS host");
         }
         if request.method() == Method::CONNECT {

@@ -21,7 +21,21 @@ pub struct Response {
     pub body: Vec<u8>,
 }
 
+fn header<'a>(headers: &'a [(String, String)], wanted: &str) -> Option<&'a str> {
+    headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
+}
+
+impl Request {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        header(&self.headers, name)
+    }
+}
+
 impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        header(&self.headers, name)
+    }
+
     pub fn plain(status: u16, text: &str) -> Self {
         Self { status, headers: vec![("content-type".into(), "text/plain".into())], body: text.into() }
     }

@@ -1,4 +1,4 @@
-//! The gateway that every AWS call passes, and the emulated cloud behind it. Internal to the
+//! The gateway that every AWS call passes, and the cloud behind it. Internal to the
 //! `tfrepro` crate, with no stability promise.
 
 mod backend;
@@ -6,11 +6,12 @@ mod fault;
 mod gateway;
 mod http;
 mod models;
-mod moto;
 mod operation;
 mod recorder;
+mod remote;
 mod sidecar;
 mod tls;
+mod upstream;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -28,17 +29,13 @@ use self::backend::Backend;
 use self::fault::Fault;
 use self::gateway::Gateway;
 pub use self::models::{Behaviour, Modelled};
-use self::moto::OwnCall;
 pub use self::operation::Operation;
 use self::recorder::Recorder;
+pub use self::remote::{CloudChoice, DEFAULT_IMAGE, PLACEHOLDER_KEY, Remote, Tenancy, caller_account, docker_release};
 pub use self::sidecar::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
+use self::upstream::OwnCall;
 
 pub const DEFAULT_REGION: &str = "us-east-1";
-
-pub fn moto_release() -> String {
-    let pin = REQUIREMENTS.lines().find_map(|line| line.strip_prefix("moto==")?.split(' ').next());
-    format!("moto {}", pin.unwrap_or_default())
-}
 
 pub fn find_quirk(name: &Located<String>) -> Result<&'static Behaviour, Mistake> {
     let quirks = || models::behaviours().filter(|behaviour| behaviour.kind == models::Kind::Quirk);
@@ -57,8 +54,9 @@ pub struct Cloud {
 }
 
 impl Cloud {
-    pub async fn start(emulator: Emulator) -> Result<Self> {
-        let recorder = Arc::new(Recorder::new(Backend::new(emulator)));
+    /// With a `tenancy`, the emulator only lends its codecs.
+    pub async fn start(emulator: Emulator, tenancy: Option<Tenancy>) -> Result<Self> {
+        let recorder = Arc::new(Recorder::new(Backend::new(emulator, tenancy)));
         Ok(Self { gateway: Gateway::start(Arc::clone(&recorder)).await?, recorder })
     }
 
@@ -66,8 +64,8 @@ impl Cloud {
         self.gateway.address.to_string()
     }
 
-    /// The variables that send a provider here. The certificate to trust is written to `folder`.
-    pub fn environment(&self, folder: &Path) -> Result<Vec<(String, OsString)>> {
+    /// The variables that send a provider here, and then `more`. The certificate to trust is written to `folder`.
+    pub fn environment(&self, folder: &Path, more: &[(String, String)]) -> Result<Vec<(String, OsString)>> {
         let certificates = folder.join("certificates");
         let authority = certificates.join("gateway.pem");
         std::fs::create_dir(&certificates)?;
@@ -78,7 +76,7 @@ impl Cloud {
             ("HTTPS_PROXY", proxy),
             ("SSL_CERT_FILE", authority.clone().into()),
             ("SSL_CERT_DIR", certificates.into()),
-            ("AWS_ACCESS_KEY_ID", "test".into()),
+            ("AWS_ACCESS_KEY_ID", PLACEHOLDER_KEY.into()),
             ("AWS_SECRET_ACCESS_KEY", "test".into()),
             ("AWS_REGION", DEFAULT_REGION.into()),
             ("AWS_DEFAULT_REGION", DEFAULT_REGION.into()),
@@ -86,22 +84,23 @@ impl Cloud {
         ];
         // Go ignores SSL_CERT_FILE there. Elsewhere the bundle is avoided: it breaks some releases.
         variables.extend(cfg!(target_os = "macos").then(|| ("AWS_CA_BUNDLE", authority.into())));
+        variables.extend(more.iter().map(|(name, value)| (name.as_str(), value.into())));
         Ok(variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
     }
 
     /// Fails with a `Mistake` if AWS has no such service or operation.
     pub async fn resolve(&self, name: &OperationName) -> Result<Operation> {
-        Operation::resolve(name, &self.recorder.backend.moto.emulator).await
+        Operation::resolve(name, &self.recorder.backend.upstream.emulator).await
     }
 
     /// Fails with a `Mistake` if no service has this operation. `calls` show where to look first.
     pub async fn check_mention(&self, operation: &Located<String>, calls: &[Call]) -> Result<()> {
-        operation::check_mention(operation, calls, &self.recorder.backend.moto.emulator).await
+        operation::check_mention(operation, calls, &self.recorder.backend.upstream.emulator).await
     }
 
     /// Fails with a `Mistake` unless this is a service's name exactly as `calls` gives it.
     pub async fn check_service(&self, service: &Located<String>) -> Result<()> {
-        let names: Vec<String> = self.recorder.backend.moto.emulator.ask("services", serde_json::json!({})).await?;
+        let names: Vec<String> = self.recorder.backend.upstream.emulator.ask("services", serde_json::json!({})).await?;
         let unknown = || {
             service
                 .at
@@ -121,14 +120,14 @@ impl Cloud {
 
     /// The service and the operation as the AWS CLI spells them.
     pub async fn cli_words(&self, operation: &Operation) -> Result<(String, String)> {
-        operation.cli_words(&self.recorder.backend.moto.emulator).await
+        operation.cli_words(&self.recorder.backend.upstream.emulator).await
     }
 
     /// The values in a call's input that AWS's model of it marks sensitive.
     pub async fn sensitive_inputs(&self, call: &Call) -> Result<Json> {
         let arguments =
             serde_json::json!({ "service": call.service, "operation": call.operation, "input": call.input.to_json() });
-        self.recorder.backend.moto.emulator.ask("sensitive_inputs", arguments).await
+        self.recorder.backend.upstream.emulator.ask("sensitive_inputs", arguments).await
     }
 
     /// `names` are what the fault's expressions see besides the call.
@@ -141,9 +140,28 @@ impl Cloud {
         Ok(())
     }
 
-    pub async fn turn_on(&self, quirk: &Located<String>) -> Result<(), Mistake> {
-        self.recorder.backend.models.lock().await.turn_on(find_quirk(quirk)?, quirk.at.line());
-        Ok(())
+    /// Returns a note if the quirk does not apply, because the cloud is AWS itself.
+    pub async fn turn_on(&self, quirk: &Located<String>) -> Result<Option<String>, Mistake> {
+        let behaviour = find_quirk(quirk)?;
+        if self.tenancy().is_some_and(Tenancy::is_aws) {
+            return Ok(Some(format!("the quirk `{}` was not applied: on AWS, no model is", behaviour.name)));
+        }
+        self.recorder.backend.models.lock().await.turn_on(behaviour, quirk.at.line());
+        Ok(None)
+    }
+
+    pub fn tenancy(&self) -> Option<&Tenancy> {
+        self.recorder.backend.upstream.tenancy.as_ref()
+    }
+
+    /// With its release, for reports.
+    pub fn name(&self) -> String {
+        let pin = REQUIREMENTS.lines().find_map(|line| line.strip_prefix("moto==")?.split(' ').next());
+        self.tenancy().map_or(format!("moto {}", pin.unwrap_or_default()), |tenancy| tenancy.remote.name())
+    }
+
+    pub fn end_faults(&self) {
+        self.recorder.end_faults();
     }
 
     /// Each fault or quirk that should have had an effect and has not: its line, and a sentence.
@@ -164,14 +182,14 @@ impl Cloud {
     }
 
     pub fn take_troubles(&self) -> Vec<String> {
-        self.recorder.backend.moto.take_troubles()
+        self.recorder.backend.upstream.take_troubles()
     }
 
     /// Moves the calls and troubles since the last step into `outcome`.
     pub async fn end_step(&self, outcome: &mut Outcome) -> Result<()> {
         outcome.calls = self.recorder.take_calls();
         outcome.troubles.extend(self.take_troubles());
-        let alive = tokio::time::timeout(Duration::from_secs(30), self.recorder.backend.moto.emulator.ping());
+        let alive = tokio::time::timeout(Duration::from_secs(30), self.recorder.backend.upstream.emulator.ping());
         alive.await.context("the emulator hangs")?
     }
 }

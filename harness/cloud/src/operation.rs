@@ -22,6 +22,13 @@ pub struct Operation {
 }
 
 impl Operation {
+    /// Reads and deletions leave nothing behind.
+    pub fn may_leave_something(&self) -> bool {
+        let verbs =
+            ["BatchGet", "Delete", "Describe", "Get", "Head", "List", "Lookup", "Query", "Scan", "Search", "Terminate"];
+        !verbs.iter().any(|verb| self.operation.starts_with(verb))
+    }
+
     pub(crate) fn is(&self, call: &Call) -> bool {
         call.service.as_ref() == Some(&self.service) && call.operation.as_ref() == Some(&self.operation)
     }

@@ -9,7 +9,7 @@ use tfrepro_core::value::Value;
 use crate::backend::Backend;
 use crate::fault::{Fault, Injection};
 use crate::http::{Request, Response};
-use crate::moto::Decoded;
+use crate::upstream::Decoded;
 
 pub struct Recorder {
     pub backend: Backend,
@@ -20,6 +20,7 @@ pub struct Recorder {
 struct Record {
     calls: Vec<Call>,
     faults: Vec<Fault>,
+    have_faults_ended: bool,
 }
 
 impl Recorder {
@@ -35,6 +36,10 @@ impl Recorder {
         self.record().faults.push(fault);
     }
 
+    pub fn end_faults(&self) {
+        self.record().have_faults_ended = true;
+    }
+
     pub fn idle_faults(&self) -> Vec<(usize, String)> {
         self.record().faults.iter().filter_map(|fault| Some((fault.line(), fault.complaint()?))).collect()
     }
@@ -44,7 +49,7 @@ impl Recorder {
     }
 
     pub async fn handle(&self, request: Request) -> Response {
-        let decoded = self.backend.moto.decode(&request).await;
+        let decoded = self.backend.upstream.decode(&request).await;
         let mut call = Call {
             service: decoded.service.clone(),
             operation: decoded.operation.clone(),
@@ -54,14 +59,15 @@ impl Recorder {
             status: 0,
             error: String::new(),
         };
-        let claim =
-            self.record().faults.iter_mut().enumerate().find_map(|(index, fault)| Some((index, fault.claim(&call)?)));
+        let claim = Some(self.record()).filter(|record| !record.have_faults_ended).and_then(|mut record| {
+            record.faults.iter_mut().enumerate().find_map(|(index, fault)| Some((index, fault.claim(&call)?)))
+        });
         let response = match claim {
             None => self.backend.answer(&request, &decoded).await,
             Some((index, injection)) => self.inject(index, injection, &request, &decoded).await,
         };
         call.status = response.status;
-        call.error = self.backend.moto.error_code(&request, &response).await;
+        call.error = self.backend.upstream.error_code(&request, &response).await;
         let mut record = self.record();
         record.faults.iter_mut().for_each(|fault| fault.observe(&call));
         record.calls.push(call);
@@ -70,15 +76,16 @@ impl Recorder {
 
     /// If the effect cannot be had, the call gets the service's own answer and the fault has not fired.
     async fn inject(&self, fault: usize, injection: Injection, request: &Request, decoded: &Decoded) -> Response {
-        let (moto, mut real) = (&self.backend.moto, None);
+        let (upstream, mut real) = (&self.backend.upstream, None);
         let injected = match injection {
-            Injection::Error(error, status) => moto.encode_error(request, &error, status).await.map(Ok),
+            Injection::Error(error, status) => upstream.encode_error(request, &error, status).await.map(Ok),
             Injection::Reply(output) => {
-                moto.emulator.ask("forge_reply", json!({ "request": request, "output": output })).await
+                upstream.emulator.ask("forge_reply", json!({ "request": request, "output": output })).await
             }
             Injection::Edit(edits) => {
                 let response = real.insert(self.backend.answer(request, decoded).await);
-                moto.emulator
+                upstream
+                    .emulator
                     .ask("edit_reply", json!({ "request": request, "response": response, "edits": edits }))
                     .await
             }

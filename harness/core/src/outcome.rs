@@ -16,6 +16,8 @@ pub struct Outcome {
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub timed_out: bool,
+    /// Whether Terraform was interrupted or killed, by anyone.
+    pub was_stopped: bool,
     /// The planned action of each resource that changes. Known even when `plan` was not loaded.
     pub actions: BTreeMap<String, String>,
     pub plan: Option<Plan>,

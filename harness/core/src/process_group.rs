@@ -1,41 +1,75 @@
 //! Child processes that cannot outlive the harness.
+//!
+//! Each is watched by a shell that is blocked on a pipe from us. The kernel closes that pipe even after a
+//! SIGKILL. A parent-death signal would reach only our direct children, not the providers that Terraform starts,
+//! and exists only on Linux.
 
-use std::io;
+use std::io::{self, PipeReader, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
+/// The first line that it reads may name a process. Without a second line, the harness has died.
+const WATCHDOG: &str = r#"
+read -r pid
+if [ -n "$pid" ] && ! read -r _ && kill -s INT "$pid"; then
+  tenths=0
+  while [ $((tenths += 1)) -le 100 ] && kill -0 "$pid"; do sleep 0.1; done
+fi >/dev/null 2>&1
+kill -s KILL 0"#;
+
+fn watch(script: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &format!("trap '' HUP INT TERM; {script}"), "sh"]).current_dir("/").process_group(0);
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
 /// A process group that is killed whole when this value is dropped or the harness dies.
-///
-/// Its leader is a shell blocked on a pipe from us. The kernel closes that pipe even after a
-/// SIGKILL, and the shell then kills its own group. A parent-death signal would reach only our
-/// direct children, not the providers that Terraform starts, and exists only on Linux.
 pub struct ProcessGroup {
     watchdog: Child,
 }
 
 impl ProcessGroup {
     pub fn new() -> io::Result<Self> {
-        let watchdog = Command::new("/bin/sh")
-            .args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"])
-            .env_clear()
-            .current_dir("/")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
-        Ok(Self { watchdog })
+        Ok(Self { watchdog: watch(WATCHDOG).env_clear().spawn()? })
+    }
+
+    /// Also holds a child's output open, so that the harness's death does not kill it by SIGPIPE.
+    pub fn holding(output: [PipeReader; 2]) -> io::Result<Self> {
+        let [stdout, stderr] = output;
+        Ok(Self { watchdog: watch(WATCHDOG).env_clear().stdout(stdout).stderr(stderr).spawn()? })
     }
 
     /// Makes `command` start inside this group, out of reach of the terminal's Ctrl-C.
     pub fn adopt(&self, command: &mut Command) {
         command.process_group(self.watchdog.id().cast_signed());
     }
+
+    /// If the harness dies, this process gets a SIGINT and 10 seconds before the group is killed.
+    pub fn spare(&mut self, pid: u32) -> io::Result<()> {
+        self.watchdog.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe, "{pid}"))
+    }
 }
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // `wait` closes the pipe first.
+        let _ = self.watchdog.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe));
         let _ = self.watchdog.wait();
+    }
+}
+
+/// A command that runs if the harness dies while it holds this value.
+pub struct LastWill(Child);
+
+impl LastWill {
+    pub fn new(command: &[&str]) -> io::Result<Self> {
+        watch(r#"read -r _ || "$@""#).args(command).spawn().map(Self)
+    }
+}
+
+impl Drop for LastWill {
+    fn drop(&mut self) {
+        let _ = self.0.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe));
+        let _ = self.0.wait();
     }
 }

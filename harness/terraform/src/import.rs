@@ -7,19 +7,19 @@ use tfrepro_core::outcome::Outcome;
 use tfrepro_core::scenario::{Command, ImportStep, TerraformStep};
 use tokio::time::Instant;
 
+use crate::teardown::{STATE, STATE_ASIDE};
 use crate::{Workspace, messages};
 
 impl Workspace {
     /// Imports into a state that lacks the address, and plans from there. `is_managed` says that
     /// the state has the address now.
     pub async fn import(&self, step: &ImportStep, id: &str, is_managed: bool) -> Result<Outcome> {
-        let state_file = self.root().join("terraform.tfstate");
-        let original = state_file.exists().then(|| fs::read(&state_file)).transpose()?;
+        let (state, aside) = (self.root().join(STATE), self.root().join(STATE_ASIDE));
+        // On disk, so that a crash leaves the real state to be found. Terraform takes an empty file for an empty state.
+        fs::write(&aside, state.exists().then(|| fs::read(&state)).transpose()?.unwrap_or_default())?;
         let outcome = self.import_and_plan(step, id, is_managed).await;
-        if !step.keep || !outcome.as_ref().is_ok_and(|outcome| outcome.imported.is_some()) {
-            // Terraform takes an empty file for an empty state.
-            fs::write(state_file, original.unwrap_or_default())?;
-        }
+        let is_kept = step.keep && outcome.as_ref().is_ok_and(|outcome| outcome.imported.is_some());
+        if is_kept { fs::remove_file(aside) } else { fs::rename(aside, state) }?;
         outcome
     }
 
@@ -43,7 +43,7 @@ impl Workspace {
             timeout: deadline.saturating_duration_since(Instant::now()),
             ..TerraformStep::new(Command::Plan)
         };
-        let planned = self.run(&plan, true).await?;
+        let planned = self.run(&plan, true, |_| Ok(())).await?;
         Ok(Outcome { imported, warnings: [importing.warnings, planned.warnings].concat(), ..planned })
     }
 }

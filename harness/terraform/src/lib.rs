@@ -6,7 +6,9 @@ mod messages;
 mod process;
 mod relay;
 mod step;
+mod teardown;
 mod workspace;
 
 pub use self::process::{format, version_of};
+pub use self::teardown::managed_resources;
 pub use self::workspace::{LAST_VARIABLES, Provider, Setting, Workspace, platform};

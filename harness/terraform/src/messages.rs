@@ -105,6 +105,7 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
 fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stderr: &str, interrupted: bool) {
     outcome.ok = ending == Ending::Succeeded;
     outcome.timed_out = ending == Ending::TimedOut;
+    outcome.was_stopped = interrupted || !matches!(ending, Ending::Succeeded | Ending::Failed);
     if outcome.ok {
         return;
     }

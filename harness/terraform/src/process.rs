@@ -10,6 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tfrepro_core::process_group::ProcessGroup;
 use tfrepro_core::version::{Cli, Version};
 use tokio::io::AsyncReadExt;
+use tokio::net::unix::pipe::Receiver;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
@@ -34,13 +35,26 @@ pub struct Finished {
     pub stderr: String,
 }
 
-pub async fn run(mut command: Command, deadline: Instant, cancel: &CancellationToken) -> Result<Finished> {
-    let group = ProcessGroup::new()?;
+/// With `must_save_state`, it gets the time for that even if the harness is killed.
+pub async fn run(
+    mut command: Command,
+    deadline: Instant,
+    cancel: &CancellationToken,
+    must_save_state: bool,
+) -> Result<Finished> {
+    if cancel.is_cancelled() {
+        return Ok(Finished { ending: Ending::Cancelled, stdout: Vec::new(), stderr: String::new() });
+    }
+    let ((out, their_out), (err, their_err)) = (std::io::pipe()?, std::io::pipe()?);
+    let mut group = ProcessGroup::holding([out.try_clone()?, err.try_clone()?])?;
     group.adopt(command.as_std_mut());
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.stdin(Stdio::null()).stdout(their_out).stderr(their_err);
     let mut child =
         command.spawn().with_context(|| format!("cannot start {}", command.as_std().get_program().display()))?;
-    let (mut out, mut err) = child.stdout.take().zip(child.stderr.take()).context("Terraform has no pipes")?;
+    // It holds the pipes' other ends open.
+    drop(command);
+    child.id().filter(|_| must_save_state).map(|pid| group.spare(pid)).transpose()?;
+    let (mut out, mut err) = (Receiver::from_owned_fd(out.into())?, Receiver::from_owned_fd(err.into())?);
     let supervise = async {
         // Dropping the group ends any straggler that would keep the pipes open.
         let _group = group;
@@ -69,7 +83,7 @@ async fn ask(binary: &Path, arguments: &[&str], folder: &Path) -> Result<Finishe
     let mut command = Command::new(binary);
     command.args(arguments).current_dir(folder).env_clear();
     command.env("CHECKPOINT_DISABLE", "1").env("TF_CLI_CONFIG_FILE", "/dev/null");
-    run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new()).await
+    run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new(), false).await
 }
 
 /// Asks a binary that the user supplied what it is.

@@ -16,7 +16,13 @@ const SHOW: [&str; 3] = ["show", "-json", "-no-color"];
 impl Workspace {
     /// Saves a plan and, unless the step only plans, applies it. Loading the plan in full costs a
     /// further command, so that happens only on request.
-    pub async fn run(&self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
+    /// `before_apply` sees the plan, if that was loaded.
+    pub async fn run(
+        &self,
+        step: &TerraformStep,
+        load_plan: bool,
+        before_apply: impl FnOnce(Option<&Plan>) -> Result<()>,
+    ) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         let started = Instant::now();
         messages::absorb(&mut outcome, &self.execute(self.plan_command(step), started + step.timeout).await?);
@@ -32,6 +38,7 @@ impl Workspace {
             outcome.plan = Some(Plan { is_refresh_only: step.command == Command::Refresh, ..plan });
         }
         if step.command != Command::Plan {
+            before_apply(outcome.plan.as_ref())?;
             let mut apply = self.command();
             apply.args(["apply", "-json", "-no-color", "-input=false"]).arg(self.plan_file());
             messages::absorb(&mut outcome, &self.execute(apply, Instant::now() + time_left).await?);

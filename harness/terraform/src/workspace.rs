@@ -21,6 +21,7 @@ use tokio_util::sync::CancellationToken;
 use crate::process::{self, Ending, Finished};
 use crate::relay::{Launcher, Memo, Relay};
 
+const COPY: &str = "config";
 /// Terraform loads a file of this name by itself and last, so that it wins as a scenario's variables do.
 pub const LAST_VARIABLES: &str = "zzz.auto.tfvars.json";
 
@@ -42,6 +43,8 @@ pub struct Setting {
     /// The gateway's address, which differs from run to run.
     pub gateway: String,
     pub uses_relay: bool,
+    /// Whether the cloud outlives the run, so that the state must too.
+    pub is_lasting: bool,
     pub cancel: CancellationToken,
     pub stopwatch: Stopwatch,
 }
@@ -49,6 +52,8 @@ pub struct Setting {
 pub struct Workspace {
     setting: Setting,
     folder: PathBuf,
+    /// Holds the copy of the config, its state and its variables.
+    store: PathBuf,
     copy: WorkingCopy,
     providers: Vec<Provider>,
     /// A provider that has none is launched by Terraform.
@@ -57,10 +62,10 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(folder: &Path, mut setting: Setting) -> Result<Self> {
+    /// `folder` and `store` may be the same.
+    pub fn new(folder: &Path, store: &Path, mut setting: Setting) -> Result<Self> {
         let (home, scratch) = (folder.join("home"), folder.join("tmp"));
-        fs::create_dir(&home)?;
-        fs::create_dir(&scratch)?;
+        [&home, &scratch, store].into_iter().try_for_each(fs::create_dir_all)?;
         let fixed = [
             ("HOME", home.into()),
             ("TMPDIR", scratch.into()),
@@ -72,6 +77,7 @@ impl Workspace {
         Ok(Self {
             setting,
             folder: folder.to_owned(),
+            store: store.to_owned(),
             copy: WorkingCopy::default(),
             providers: Vec::new(),
             relays: BTreeMap::new(),
@@ -81,7 +87,39 @@ impl Workspace {
 
     /// The copy of the root module, which also holds the state.
     pub fn root(&self) -> PathBuf {
-        self.folder.join("config").join(&self.copy.root)
+        Self::root_in(&self.store, &self.copy.root)
+    }
+
+    pub fn root_in(store: &Path, relative_root: &Path) -> PathBuf {
+        store.join(COPY).join(relative_root)
+    }
+
+    pub fn relative_root(&self) -> &Path {
+        &self.copy.root
+    }
+
+    pub(crate) fn copy_folder(&self) -> PathBuf {
+        self.store.join(COPY)
+    }
+
+    pub fn providers(&self) -> &[Provider] {
+        &self.providers
+    }
+
+    /// Takes up a copy that another process left in the store.
+    pub fn reopen(&mut self, relative_root: &Path, providers: Vec<Provider>) -> Result<()> {
+        self.copy.root = relative_root.to_owned();
+        self.providers = providers;
+        install_providers(&self.root(), &self.providers, self.setting.cli)
+    }
+
+    /// From here on, commands end on `cancel` instead.
+    pub fn answer_to(&mut self, cancel: CancellationToken) {
+        self.setting.cancel = cancel;
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.setting.cancel.is_cancelled()
     }
 
     /// The providers that should have a relay, and that Terraform had to launch itself.
@@ -93,7 +131,7 @@ impl Workspace {
     }
 
     pub(crate) fn variables_file(&self) -> PathBuf {
-        self.folder.join("scenario.tfvars.json")
+        self.store.join("scenario.tfvars.json")
     }
 
     pub fn plan_file(&self) -> PathBuf {
@@ -102,7 +140,7 @@ impl Workspace {
 
     /// Puts a config and its providers in place, as `terraform init` would.
     pub async fn sync(&mut self, mut copy: WorkingCopy, providers: Vec<Provider>) -> Result<()> {
-        copy.write(&self.folder.join("config"), &self.copy).context("cannot write the copy of the config")?;
+        copy.write(&self.copy_folder(), &self.copy).context("cannot write the copy of the config")?;
         fs::write(self.variables_file(), &copy.variables)?;
         let modules_changed = copy.module_calls != self.copy.module_calls;
         // The state holds only what some version of the config has declared.
@@ -194,7 +232,7 @@ impl Workspace {
     /// A relayed provider's panic is put where Terraform would have printed it.
     pub(crate) async fn execute(&self, command: Command, deadline: Instant) -> Result<Finished> {
         let _at_work = self.setting.stopwatch.enter(Part::Terraform);
-        let mut finished = process::run(command, deadline, &self.setting.cancel).await?;
+        let mut finished = process::run(command, deadline, &self.setting.cancel, self.setting.is_lasting).await?;
         finished.stderr.extend(self.relays.values().flat_map(Relay::end_command).map(|stack| format!("\n{stack}\n")));
         Ok(finished)
     }

@@ -14,7 +14,7 @@ use crate::options::{Build, RunOptions};
 use crate::report::live::Live;
 use crate::report::record::Record;
 use crate::report::{self, evidence, junit, snippet, summary};
-use crate::run::{Harness, Job, RunResult, Scheduler};
+use crate::run::{Event, Harness, Job, RunResult, Scheduler};
 
 /// Makes one test of each scenario under `folder` and each of its releases, and runs them.
 ///
@@ -48,7 +48,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
     let suite = Arc::new(Suite {
         runtime: Runtime::new()?,
         harness: Harness::from_env(Arc::new(Live::default()).progress())?,
-        scheduler: Scheduler::new(options.engine().jobs)?,
+        scheduler: Scheduler::new(options.engine().runs_at_once())?,
         shows_timings: options.timings,
         shows_output: arguments.nocapture || arguments.show_output || options.keep,
         results: Mutex::default(),
@@ -78,6 +78,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
         }
     }
     let conclusion = libtest_mimic::run(&arguments, trials);
+    suite.runtime.block_on(suite.harness.close());
 
     if let Some(path) = options.junit.filter(|_| !arguments.list) {
         let mut results = suite.results.lock().unwrap_or_else(PoisonError::into_inner);
@@ -100,14 +101,24 @@ fn trial_name(scenario: &Path, job: &Job, several_terraforms: bool) -> String {
 impl Suite {
     fn run(&self, job: &Job) -> Result<Completion, Failed> {
         let _slot = self.runtime.block_on(self.scheduler.admit());
-        let result = self.runtime.block_on(job.run(&self.harness, &|_| {})).ok_or("interrupted")?;
+        let listen = |event: Event<'_>| {
+            if let Event::Notice(notice) = event {
+                report::to_stderr(&format!("{notice}\n"));
+            }
+        };
+        let result = self.runtime.block_on(job.run(&self.harness, &listen)).ok_or("interrupted")?;
         let report = evidence::render(&result) + &summary::scenario(std::slice::from_ref(&result));
         let record = Record::of(&result);
         let passed = record.passed();
         let completion =
             if result.is_skipped() { Completion::ignored_with(record.standing_text()) } else { Completion::Completed };
         // A pass that rests on a model or hides a gap must say so.
-        if passed && (self.shows_output || !result.modelled.is_empty() || !result.shrugged_off().is_empty()) {
+        if passed
+            && (self.shows_output
+                || !result.modelled.is_empty()
+                || !result.shrugged_off().is_empty()
+                || !result.clean_up.remarks.is_empty())
+        {
             report::to_stderr(&if self.shows_output {
                 report.clone()
             } else {

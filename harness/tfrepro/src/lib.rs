@@ -27,6 +27,7 @@ mod bundle;
 mod cargo_test;
 mod cli;
 mod discover;
+mod doctor;
 mod draft;
 mod minimize;
 mod nightly;

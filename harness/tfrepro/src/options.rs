@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tfrepro_cloud::CloudChoice;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::{Cli, Release};
@@ -20,7 +21,19 @@ pub struct Engine {
     #[arg(long, value_name = "V|tofu@V|PATH", value_parser = terraform)]
     pub terraform: Vec<CliChoice>,
 
-    /// How many runs at once [default: one for each core, and more while those sleep]
+    /// Where the provider's calls go: a private moto, a LocalStack container, AWS, or a running emulator
+    #[arg(long, value_name = "moto|localstack|aws|URL", default_value = "moto")]
+    cloud: CloudChoice,
+
+    /// The AWS account that --cloud aws may use. It must be that of your credentials
+    #[arg(long, value_name = "ID", value_parser = account, required_if_eq("cloud", "aws"))]
+    account: Option<String>,
+
+    /// The image for --cloud localstack [default: localstack/localstack:4.14.0]
+    #[arg(long, value_name = "IMAGE")]
+    localstack_image: Option<String>,
+
+    /// How many runs at once [default: on moto, one for each core and more while those sleep; elsewhere, one]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 
@@ -114,11 +127,11 @@ impl RunOptions {
         let words = shlex::split(&std::env::var("TFREPRO_TEST_ARGS").unwrap_or_default());
         let words = words.ok_or_else(|| Mistake::new("TFREPRO_TEST_ARGS has an unclosed quote"))?;
         let parsed = <TestArgs as clap::Parser>::try_parse_from(words);
-        Ok(parsed
-            .map_err(|error| {
-                Mistake::new("TFREPRO_TEST_ARGS is not valid").help(error.to_string().trim_start_matches("error: "))
-            })?
-            .options)
+        let invalid = |error: clap::Error| {
+            Mistake::new("TFREPRO_TEST_ARGS is not valid").help(error.to_string().trim_start_matches("error: "))
+        };
+        let options = parsed.map_err(invalid)?.options;
+        options.engine.check().map(|()| options)
     }
 
     /// One job for each release and each Terraform.
@@ -141,6 +154,30 @@ impl RunOptions {
 }
 
 impl Engine {
+    pub fn check(&self) -> Result<(), Mistake> {
+        let stray = match self.cloud {
+            _ if self.account.is_some() && !matches!(self.cloud, CloudChoice::Aws { .. }) => ("--account", "aws"),
+            _ if self.localstack_image.is_some() && !matches!(self.cloud, CloudChoice::LocalStack { .. }) => {
+                ("--localstack-image", "localstack")
+            }
+            _ => return Ok(()),
+        };
+        Err(Mistake::new(format!("{} is for --cloud {}", stray.0, stray.1)).help("add that, or leave this option out"))
+    }
+
+    pub fn cloud(&self) -> CloudChoice {
+        match (&self.cloud, &self.account, &self.localstack_image) {
+            (CloudChoice::Aws { .. }, Some(account), _) => CloudChoice::Aws { account: account.clone() },
+            (CloudChoice::LocalStack { .. }, _, Some(image)) => CloudChoice::LocalStack { image: image.clone() },
+            (other, ..) => other.clone(),
+        }
+    }
+
+    /// Runs that share a cloud may collide over a name, such as a bucket's.
+    pub fn runs_at_once(&self) -> Option<NonZeroUsize> {
+        self.jobs.or((self.cloud != CloudChoice::Moto).then_some(NonZeroUsize::MIN))
+    }
+
     /// One job for each Terraform. Never empty.
     pub fn jobs_for(&self, loaded: &Arc<Loaded>, provider: &Build) -> Vec<Job> {
         let mut terraforms = distinct(self.terraform.iter().cloned());
@@ -152,6 +189,8 @@ impl Engine {
             provider: provider.clone(),
             terraform,
             expect: None,
+            cloud: self.cloud(),
+            is_alone: self.runs_at_once() == Some(NonZeroUsize::MIN),
             keep: false,
             opens_shell: false,
             step_limit: None,
@@ -165,7 +204,12 @@ impl Engine {
     /// The options that bear on a verdict, as a command line has them.
     pub fn words(&self) -> Vec<String> {
         let terraforms = self.terraform.iter().flat_map(|terraform| ["--terraform".to_owned(), terraform.to_string()]);
-        terraforms.chain(self.no_relay.then(|| "--no-relay".to_owned())).collect()
+        let cloud = (self.cloud != CloudChoice::Moto).then(|| self.cloud.to_string());
+        let others =
+            [("--cloud", &cloud), ("--account", &self.account), ("--localstack-image", &self.localstack_image)];
+        let others =
+            others.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value.clone()?])).flatten();
+        terraforms.chain(others).chain(self.no_relay.then(|| "--no-relay".to_owned())).collect()
     }
 }
 
@@ -189,6 +233,13 @@ pub fn executable(text: &str) -> Result<PathBuf, Mistake> {
         );
     }
     Ok(path)
+}
+
+pub fn account(text: &str) -> Result<String, Mistake> {
+    // The console shows it with hyphens.
+    let digits = text.trim().replace('-', "");
+    let is_an_id = digits.len() == 12 && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_an_id.then_some(digits).ok_or_else(|| Mistake::new("an account id has 12 digits"))
 }
 
 fn terraform(text: &str) -> Result<CliChoice, Mistake> {

@@ -17,10 +17,14 @@ pub struct Runner {
 
 impl Runner {
     pub async fn new(engine: &Engine, live: Live) -> Result<Self> {
+        engine.check()?;
         let live = Arc::new(live);
         let harness = Harness::from_env(live.progress())?;
         harness.cancel_on_signal()?;
-        Ok(Self { harness, live, scheduler: Scheduler::new(engine.jobs)? })
+        let runner = Self { harness, live, scheduler: Scheduler::new(engine.runs_at_once())? };
+        // Now, so that a wrong account or a missing engine is said once, and before anything is fetched.
+        runner.harness.cancel.run_until_cancelled(runner.harness.remote(&engine.cloud())).await.transpose()?;
+        Ok(runner)
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -51,5 +55,11 @@ impl Runner {
     /// `None` if interrupted.
     pub async fn run_whole(&self, jobs: impl IntoIterator<Item = Job>) -> Option<Vec<RunResult>> {
         Some(self.run_all(jobs).await).filter(|_| !self.is_interrupted())
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(self.harness.close()));
     }
 }

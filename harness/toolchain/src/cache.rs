@@ -77,6 +77,10 @@ impl Cache {
         self.max_bytes
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.entries().iter().map(|(entry, _)| entry.bytes).sum()
+    }
+
     pub fn binary_of(&self, entry: &Entry) -> PathBuf {
         self.root.join("entries").join(id(&entry.name, &entry.version)).join(&entry.binary)
     }
@@ -179,7 +183,7 @@ impl Cache {
         }
         let rest = self.max_bytes.saturating_sub(own.iter().map(|entry| entry.bytes).max().unwrap_or(0)).max(1);
         let _ = self.shrink_to(rest);
-        self.entries().iter().map(|(entry, _)| entry.bytes).sum::<u64>() <= rest
+        self.bytes() <= rest
     }
 
     /// Removes unfinished installs, then the least recently used entries until `max_bytes` are

@@ -46,6 +46,19 @@ impl Toolchain {
         releases
     }
 
+    /// Whether each source answers now.
+    pub async fn ask_sources(&self) -> Vec<(String, Result<()>)> {
+        let mut answers = Vec::new();
+        for source in &self.sources {
+            let ask = async {
+                let tool = if *source == Source::Registry { Tool::Provider("aws".parse()?) } else { Tool::Terraform };
+                self.list(*source, &tool, Duration::ZERO).await.map(drop)
+            };
+            answers.push((source.to_string(), ask.await));
+        }
+        answers
+    }
+
     pub(crate) async fn list(&self, source: Source, tool: &Tool, life: Duration) -> Result<Vec<Version>> {
         match (source, tool) {
             (Source::CondaForge, _) => self.conda_versions(tool, life).await,

@@ -17,7 +17,7 @@ use serde_json::Value as Json;
 
 use self::store::{Properties, Resource, Store};
 use self::world::World;
-use crate::moto::{AwsError, Moto};
+use crate::upstream::{AwsError, Upstream};
 
 /// To model a further service, write its module and list it here.
 const MODELS: &[&dyn Model] = &[&gamelift::GameLift];
@@ -136,13 +136,13 @@ impl Models {
     /// `None` leaves the call to the emulator.
     pub async fn answer(
         &mut self,
-        moto: &Moto,
+        upstream: &Upstream,
         region: &str,
         service: &str,
         operation: &str,
         input: &Json,
     ) -> Option<Reply> {
-        let mut world = World { models: self, moto, region };
+        let mut world = World { models: self, upstream, region };
         if cloud_control::answers(service, operation, input) {
             return Some(cloud_control::answer(&mut world, operation, input).await);
         }

@@ -8,16 +8,16 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::store::Properties;
-use crate::moto::Moto;
+use crate::upstream::Upstream;
 
 #[derive(Default)]
 pub struct Schemas(HashMap<String, Arc<Schema>>);
 
 impl Schemas {
-    pub async fn get(&mut self, moto: &Moto, type_name: &str) -> Result<Option<Arc<Schema>>> {
+    pub async fn get(&mut self, upstream: &Upstream, type_name: &str) -> Result<Option<Arc<Schema>>> {
         if !self.0.contains_key(type_name) {
             let document: Option<Json> =
-                moto.emulator.ask("resource_schema", json!({ "type_name": type_name })).await?;
+                upstream.emulator.ask("resource_schema", json!({ "type_name": type_name })).await?;
             self.0
                 .extend(document.map(Schema::new).transpose()?.map(|schema| (type_name.to_owned(), Arc::new(schema))));
         }

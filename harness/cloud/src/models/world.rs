@@ -11,7 +11,7 @@ use super::schema::{PropertyPath, Schema};
 use super::store::{Properties, Resource};
 use super::{Behaviour, HandlerError, Kind, Modelled, Models, Refusal, Reply, model_of};
 use crate::Operation;
-use crate::moto::{Moto, OwnCall};
+use crate::upstream::{OwnCall, Upstream};
 
 /// moto's own, so that ARNs agree with the caller's identity.
 const ACCOUNT: &str = "123456789012";
@@ -19,7 +19,7 @@ const ACCOUNT: &str = "123456789012";
 /// What a model can reach while it answers one call.
 pub struct World<'a> {
     pub(super) models: &'a mut Models,
-    pub(super) moto: &'a Moto,
+    pub(super) upstream: &'a Upstream,
     pub region: &'a str,
 }
 
@@ -50,13 +50,15 @@ impl World<'_> {
     pub async fn call(&self, service: &str, operation: &str, input: Json) -> Reply {
         let operation = Operation { service: service.to_owned(), operation: operation.to_owned() };
         let call = OwnCall { operation: &operation, region: self.region, input };
-        let response = self.moto.serve(&self.moto.encode_call(&call).await?, &operation.to_string()).await;
-        let reply = self.moto.decode_call(&call, &response);
+        let request = self.upstream.encode_call(&call).await?;
+        let response =
+            self.upstream.serve(&request, &self.upstream.decode(&request).await, &operation.to_string()).await;
+        let reply = self.upstream.decode_call(&call, &response);
         reply.await?.map_err(|error| Refusal::invalid(format!("{operation} failed: {error}")))
     }
 
     pub async fn schema(&mut self, type_name: &str) -> Reply<Arc<Schema>> {
-        let schema = self.models.schemas.get(self.moto, type_name).await?;
+        let schema = self.models.schemas.get(self.upstream, type_name).await?;
         let schema = schema
             .ok_or_else(|| Refusal::Gap(format!("needs the schema of {type_name}, which tfrepro does not have")))?;
         if model_of(type_name).is_none() {

@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use serde_json::Value as Json;
+use tfrepro_cloud::CloudChoice;
 use tfrepro_core::config::Config;
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::scenario::{Command, TerraformStep};
@@ -27,6 +28,9 @@ use crate::run::{Conditions, Harness, Session, ToolsUsed, Wanted};
 /// Shared, so that the tests of one process fork the same sidecar.
 static HARNESS: LazyLock<Result<Arc<Harness>, Mistake>> =
     LazyLock::new(|| Harness::from_env(Arc::new(Live::default()).progress()));
+
+/// For runs that must go one at a time.
+static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 /// A run cannot go on, or a plan cannot answer what it was asked. Pass it on with `?`.
 pub struct Error(String);
@@ -59,7 +63,7 @@ fn unlocated<T>(text: &str, value: T) -> Located<T> {
 ///
 /// Checks belong to the latest step, and add up as in a scenario file. A step that Terraform fails
 /// is returned like any other, for the checks to judge. Dropping a run, as a panic does, ends its
-/// processes and removes its files.
+/// processes and removes its files. What it made on a cloud that outlives it then awaits `tfrepro sweep`.
 #[must_use = "call `finish` for the verdict"]
 pub struct Run {
     session: Session,
@@ -68,6 +72,7 @@ pub struct Run {
     latest: Latest,
     has_expect: bool,
     shrugged_off: Vec<String>,
+    _turn: Option<tokio::sync::MutexGuard<'static, ()>>,
 }
 
 /// A step that may still get checks.
@@ -105,7 +110,18 @@ impl Run {
             pins: Default::default(),
             is_trusted: true,
         };
-        let conditions = Conditions { needs_cloud, uses_relay: !options.engine.no_relay, ..Conditions::default() };
+        let cloud = needs_cloud.then(|| options.engine.cloud());
+        if matches!(cloud, Some(CloudChoice::LocalStack { .. })) {
+            return Err(Error(
+                "a scenario in Rust cannot start LocalStack; start it yourself, and give its URL to --cloud".to_owned(),
+            ));
+        }
+        let turn = if options.engine.runs_at_once().is_some_and(|runs| runs.get() == 1) {
+            Some(TURN.lock().await)
+        } else {
+            None
+        };
+        let conditions = Conditions { cloud, uses_relay: !options.engine.no_relay, ..Conditions::default() };
         let session = Box::pin(Session::open(&harness, config, wanted, conditions, &mut ToolsUsed::default()))
             .await
             .map_err(error)?;
@@ -116,6 +132,7 @@ impl Run {
             latest: Latest::new("open", Outcome::succeeded()),
             has_expect: false,
             shrugged_off: Vec::new(),
+            _turn: turn,
         })
     }
 
@@ -143,8 +160,8 @@ impl Run {
 
     /// Turns on a modelled service behaviour that is reported or inferred, not certain.
     pub async fn quirk(&mut self, name: &str) -> Result<(), Error> {
-        let turned_on = self.session.cloud.turn_on(&unlocated(name, name.to_owned())).await;
-        self.unless_broken(turned_on.map_err(Into::into))
+        let turned_on = self.session.turn_on(&unlocated(name, name.to_owned())).await;
+        self.unless_broken(turned_on)
     }
 
     /// The attributes of the resource or data source at `address`.
@@ -178,6 +195,9 @@ impl Run {
         unused
             .chain((!self.has_expect).then(|| "the run has no `expect`".to_owned()))
             .for_each(|doubt| self.judge.doubt(doubt));
+        let clean_up = Box::pin(self.session.clean_up()).await;
+        self.shrugged_off.extend(clean_up.remarks.iter().cloned());
+        crate::report::to_stderr(&clean_up.remarks.iter().map(|remark| format!("{remark}\n")).collect::<String>());
         Report {
             title: self.title,
             verdict: self.judge.verdict(),

@@ -140,6 +140,7 @@ impl Bisection<'_> {
 
         // Other bounds may lead to another symptom.
         let bounds = learn_from.map(|_| format!("{from:?} {to:?}")).unwrap_or_default();
+        self.finding.secrets.add_identifiers(&self.request.engine.words().join(" "));
         self.journal = Journal::open(&runner.harness, &self.jobs(Release::Latest, Detail::Public), bounds).await?;
         if let (Some(plain), Some(symptom)) = (learn_from, &self.journal.symptom) {
             self.finding.loaded = plain.load(Some(symptom))?;

@@ -71,7 +71,7 @@ impl Rehearsal<'_> {
         let is_changed = *scrubbed != self.package.files;
         let unscrubbed =
             if is_changed { self.replay(&self.package.files).await?.verdicts } else { replayed.verdicts.clone() };
-        let is_other_cloud = self.runs.iter().any(|run| !run.job.is_on_default_cloud());
+        let is_other_cloud = self.runs.iter().any(|run| run.job.cloud != tfrepro_cloud::CloudChoice::Moto);
         if unscrubbed == replayed.verdicts && is_other_cloud && !unscrubbed.is_empty() {
             return Ok(Some(difference));
         }

@@ -14,6 +14,7 @@ use crate::report::{self, live::Live};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List what is cached, most recently used first
+    #[command(after_help = "Example: tfrepro cache list --json")]
     List {
         /// Print one JSON document
         #[arg(long)]

@@ -4,15 +4,17 @@ mod bisect;
 mod bundle;
 mod cache;
 mod check;
+mod doctor;
 mod minimize;
 mod new;
 mod nightly;
 mod replay;
 mod run;
+mod sweep;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::Standing;
 
@@ -47,11 +49,19 @@ enum Command {
     /// Run a bundle, and say whether its verdict is the recorded one
     Replay(replay::Args),
     /// Show, add to or shrink the cache of Terraform, providers and the emulator
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: tfrepro cache list")]
     Cache(cache::Command),
+    /// Check this machine's set-up, and say how to fix it
+    Doctor(doctor::Args),
+    /// Destroy what interrupted runs have left on AWS or on an emulator
+    Sweep(sweep::Args),
+    /// Print a script that completes tfrepro's commands in a shell
+    #[command(after_help = "Example: tfrepro completions bash > ~/.local/share/bash-completion/completions/tfrepro")]
+    Completions { shell: clap_complete::Shell },
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 all as expected, 1 an unexpected verdict, 2 bad usage or a bad file, \
+const EXIT_CODES: &str = "Example: tfrepro run scenarios/aws/asg-lifecycle-hook.hcl\n\n\
+                          Exit codes: 0 all as expected, 1 an unexpected verdict, 2 bad usage or a bad file, \
                           3 inconclusive or a broken run, 130 interrupted.";
 
 /// In rising order of precedence.
@@ -73,6 +83,7 @@ impl Exit {
     fn of(record: &Record) -> Self {
         match record.standing {
             _ if record.mistake => Self::Mistake,
+            Standing::AsExpected if !record.undestroyed.is_empty() => Self::Inconclusive,
             Standing::AsExpected | Standing::Skipped => Self::AsExpected,
             Standing::Inconclusive => Self::Inconclusive,
             _ => Self::Unexpected,
@@ -114,6 +125,13 @@ pub fn fail(error: anyhow::Error) -> Exit {
     exit
 }
 
+fn completions(shell: clap_complete::Shell) -> Exit {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tfrepro", &mut script);
+    report::to_stdout(&String::from_utf8_lossy(&script));
+    Exit::AsExpected
+}
+
 /// The whole of the `tfrepro` binary.
 pub fn main() -> ExitCode {
     let command = match Cli::try_parse() {
@@ -134,6 +152,9 @@ pub fn main() -> ExitCode {
         Command::Bundle(args) => bundle::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Cache(command) => cache::run(command),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Completions { shell } => Ok(completions(*shell)),
     };
     let exit = result.unwrap_or_else(fail);
     if matches!(command, Command::Run(args) if args.git_bisect) { exit.for_git() } else { exit.into() }

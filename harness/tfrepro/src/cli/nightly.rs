@@ -114,7 +114,7 @@ fn exit(cell: &Cell, has_baseline: bool) -> Exit {
     match cell.change {
         Some(Change::Regression | Change::Fixed) => Exit::Unexpected,
         Some(Change::Inconclusive) => Exit::of(&cell.record),
-        _ if has_baseline => Exit::AsExpected,
+        _ if has_baseline && cell.record.undestroyed.is_empty() => Exit::AsExpected,
         _ => Exit::of(&cell.record),
     }
 }

@@ -174,6 +174,9 @@ fn next_command(result: &RunResult) -> String {
     if result.job.terraform != CliChoice::default() {
         words.extend(["--terraform", &terraform]);
     }
+    let cloud = result.job.cloud.to_string();
+    words.extend((result.job.cloud != Default::default()).then_some(["--cloud", &cloud]).into_iter().flatten());
+    words.extend(result.job.account().into_iter().flat_map(|account| ["--account", account]));
     words.extend((!result.job.uses_relay).then_some("--no-relay"));
     words.extend((result.mistake.is_none() && !result.steps.is_empty()).then_some("--keep"));
     shell_words(words)

@@ -48,6 +48,7 @@ impl Follower<'_> {
                 let advice = "This shell is in the run's copy of the config, and `terraform` and `aws` reach its cloud. `exit` ends the run.";
                 self.live.line(&format!("\n{}\n{advice}", super::evidence::step(step, false)));
             }
+            Event::Notice(notice) => self.live.line(&format!("{}: {notice}", self.title)),
             Event::StepEnded(step) => {
                 self.live.in_turn(self.place, |turn| turn.lines.push(step_line(step, self.width)))
             }

@@ -20,6 +20,8 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use tfrepro_core::verdict::Verdict;
 
+use crate::doctor::{Finding, State};
+
 const GOOD: Style = AnsiColor::Green.on_default();
 const NOTABLE: Style = AnsiColor::Yellow.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -46,6 +48,18 @@ fn verdict_style(verdict: Verdict) -> Style {
         Verdict::Reproduced => NOTABLE,
         Verdict::Inconclusive => BAD,
     }
+}
+
+pub fn doctor(findings: &[Finding]) -> String {
+    let row = |Finding { topic, state, detail }: &Finding| {
+        let (style, word) = match state {
+            State::Fine => (GOOD, "ok"),
+            State::Missing => (NOTABLE, "note"),
+            State::Broken => (BAD, "problem"),
+        };
+        vec![format!("{style}{word}{style:#}"), topic.clone(), detail.clone()]
+    };
+    table("", &Vec::from_iter(findings.iter().map(row)))
 }
 
 pub fn abridged(text: &str, width: usize) -> String {

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use tfrepro_core::secrets::{Scrubber, Secrets};
+use tfrepro_core::secrets::{EMULATED_ACCOUNT, Scrubber, Secrets};
 
 use crate::run::RunResult;
 
@@ -14,7 +14,11 @@ pub fn secrets(runs: &[impl Borrow<RunResult>]) -> Secrets {
 }
 
 pub fn scrubber(runs: &[impl Borrow<RunResult>]) -> Scrubber {
-    Scrubber::new(&secrets(runs), &[])
+    Scrubber::new(&secrets(runs), &Vec::from_iter(accounts(runs)))
+}
+
+fn accounts(runs: &[impl Borrow<RunResult>]) -> impl Iterator<Item = (String, String)> {
+    runs.iter().filter_map(|run| Some((run.borrow().job.account()?.to_owned(), EMULATED_ACCOUNT.to_owned())))
 }
 
 /// For text that leaves this machine for good.
@@ -26,5 +30,5 @@ pub fn scrubber_with_paths(secrets: &Secrets, runs: &[impl Borrow<RunResult>]) -
     let home = home.flat_map(|home| ["/", "\"", " ", "\n"].map(|next| (format!("{home}{next}"), format!("~{next}"))));
     let copies =
         runs.iter().flat_map(|run| &run.borrow().copy).map(|copy| (copy.display().to_string(), ".".to_owned()));
-    Scrubber::new(secrets, &Vec::from_iter(home.chain(copies)))
+    Scrubber::new(secrets, &Vec::from_iter(home.chain(copies).chain(accounts(runs))))
 }

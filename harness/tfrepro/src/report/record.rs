@@ -41,7 +41,9 @@ pub struct Record {
     pub shrugged_off: Vec<String>,
     pub notes: Vec<String>,
     pub kept: Option<String>,
-    /// The four fields above, as sentences.
+    #[serde(default)]
+    pub undestroyed: Vec<String>,
+    /// The five fields above and the rest of the clean-up, as sentences.
     #[serde(default)]
     pub remarks: Vec<String>,
     pub seconds: f64,
@@ -80,6 +82,7 @@ impl Record {
             shrugged_off: result.shrugged_off().into_iter().map(str::to_owned).collect(),
             notes: result.notes.clone(),
             kept: result.kept.as_ref().map(|kept| kept.config.display().to_string()),
+            undestroyed: result.clean_up.undestroyed.clone(),
             remarks: remarks(result),
             seconds: seconds(result.duration()),
             timings: PART_NAMES.into_iter().zip(result.timings.map(seconds)).collect(),
@@ -92,8 +95,13 @@ impl Record {
     pub fn with_evidence(result: &RunResult) -> Self {
         let (mut record, scrubber) = (Self::of(result), public::scrubber(&[result]));
         record.evidence = without_colour(&evidence::render(result)).trim().to_owned();
-        let texts =
-            record.cause.iter_mut().chain(&mut record.shrugged_off).chain(&mut record.notes).chain(&mut record.remarks);
+        let texts = record
+            .cause
+            .iter_mut()
+            .chain(&mut record.shrugged_off)
+            .chain(&mut record.notes)
+            .chain(&mut record.remarks)
+            .chain(&mut record.undestroyed);
         texts.chain([&mut record.evidence]).for_each(|text| *text = scrubber.text(text));
         for step in record.steps.iter_mut().filter_map(Json::as_object_mut) {
             let free_text = step
@@ -110,7 +118,9 @@ impl Record {
     }
 
     pub fn passed(&self) -> bool {
-        matches!(self.standing, Standing::AsExpected | Standing::Skipped) && !self.mistake
+        matches!(self.standing, Standing::AsExpected | Standing::Skipped)
+            && !self.mistake
+            && self.undestroyed.is_empty()
     }
 
     pub fn release(&self) -> Option<Version> {
@@ -129,6 +139,7 @@ impl Record {
     pub fn standing_text(&self) -> String {
         match self.standing {
             _ if self.mistake => "a mistake in the scenario",
+            Standing::AsExpected if !self.undestroyed.is_empty() => "as expected, but not cleaned up",
             Standing::AsExpected => "as expected",
             Standing::Regression => "regression: this release is outside `affected`",
             Standing::OlderThanAffected => "regression on a release older than `affected`: widen it",
@@ -147,7 +158,7 @@ fn remarks(result: &RunResult) -> Vec<String> {
     let shrugged_off = result.shrugged_off().into_iter().map(|trouble| format!("shrugged off: {trouble}"));
     let notes = result.notes.iter().map(|note| format!("note: {note}"));
     let kept = result.kept.iter().map(|kept| format!("kept: {}", kept.config.display()));
-    modelled.chain(shrugged_off).chain(notes).chain(kept).collect()
+    modelled.chain(shrugged_off).chain(notes).chain(kept).chain(result.clean_up.remarks.iter().cloned()).collect()
 }
 
 fn step(step: &StepResult) -> Json {

@@ -18,8 +18,14 @@ pub fn scenario(results: &[RunResult]) -> String {
     let records = Vec::from_iter(results.iter().map(Record::of));
     let Some(first) = records.first() else { return String::new() };
     let header = [&first.provider, "terraform", "verdict"].map(|title| format!("{FAINT}{title}{FAINT:#}"));
-    let rows: Vec<_> = std::iter::once(header.to_vec()).chain(records.iter().map(row)).collect();
+    let rows = matrix(results, &records).unwrap_or_else(|| {
+        std::iter::once(header.to_vec()).chain(records.iter().map(|record| row(record).into())).collect()
+    });
     let mut text = format!("\n{HEADING}{}{HEADING:#} ({})\n{}", first.title, first.scenario, table("  ", &rows));
+
+    let cloud =
+        results.iter().filter(|result| result.job.cloud != Default::default()).find_map(|result| result.cloud.as_ref());
+    text.extend(cloud.map(|cloud| format!("  cloud: {cloud}\n")));
 
     // A remark that holds for only some releases says which.
     let mut remarks: Vec<(String, Vec<String>)> = Vec::new();
@@ -37,10 +43,32 @@ pub fn scenario(results: &[RunResult]) -> String {
     text
 }
 
-fn row(record: &Record) -> Vec<String> {
+/// With several Terraforms, each has a column.
+fn matrix(results: &[RunResult], records: &[Record]) -> Option<Vec<Vec<String>>> {
+    let width = results.iter().take_while(|result| result.job.provider == results[0].job.provider).count();
+    let title = |column: usize| {
+        let known = records.iter().skip(column).step_by(width).find_map(Record::cli_text);
+        let name = known.unwrap_or_else(|| results[column].job.terraform.to_string());
+        format!("{FAINT}{}{name}{FAINT:#}", if name.starts_with("tofu@") { "" } else { "terraform@" })
+    };
+    let cell = |record: &Record| {
+        let [_, _, verdict, standing] = row(record);
+        if record.as_expected && record.passed() { verdict } else { format!("{verdict} ({standing})") }
+    };
+    let header =
+        [format!("{FAINT}{}{FAINT:#}", records[0].provider)].into_iter().chain((0..width).map(title)).collect();
+    let rows =
+        records.chunks(width).map(|runs| [runs[0].version.clone()].into_iter().chain(runs.iter().map(cell)).collect());
+    // After an interruption, runs may be missing.
+    let is_regular =
+        results.iter().enumerate().all(|(place, result)| result.job.terraform == results[place % width].job.terraform);
+    (width > 1 && is_regular).then(|| [header].into_iter().chain(rows).collect())
+}
+
+fn row(record: &Record) -> [String; 4] {
     let style = record.verdict.map_or(FAINT, verdict_style);
     let alarm = if record.passed() { anstyle::Style::new() } else { BAD };
-    vec![
+    [
         record.version.clone(),
         record.cli_text().unwrap_or("-".to_owned()),
         format!("{style}{}{style:#}", record.verdict_text()),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use tfrepro_cloud::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
+use tfrepro_cloud::{CloudChoice, Emulator, REQUIREMENTS, Remote, SIDECAR_FILES, Sidecar};
 use tfrepro_core::source::Mistake;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_toolchain::{Lease, Progress, Toolchain};
@@ -14,6 +14,9 @@ use tokio_util::sync::CancellationToken;
 pub struct Harness {
     pub toolchain: Toolchain,
     pub cancel: CancellationToken,
+    /// Ends even a destroy.
+    pub abort: CancellationToken,
+    remotes: Mutex<Vec<(CloudChoice, Arc<Remote>)>>,
     sidecar: Mutex<Option<(Sidecar, [Lease; 2])>>,
 }
 
@@ -22,20 +25,46 @@ impl Harness {
         Ok(Arc::new(Self {
             toolchain: Toolchain::from_env(progress)?,
             cancel: CancellationToken::new(),
+            abort: CancellationToken::new(),
+            remotes: Mutex::default(),
             sidecar: Mutex::default(),
         }))
     }
 
-    /// From here on, Ctrl-C and SIGTERM end the runs in good order instead of ending the process.
+    /// From here on, Ctrl-C and SIGTERM end the runs in good order instead of ending the process. A second
+    /// Ctrl-C gives up on a destroy too.
     pub fn cancel_on_signal(&self) -> Result<()> {
         for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
-            let (mut received, cancel) = (signal(kind)?, self.cancel.clone());
+            let (mut received, cancel, abort) = (signal(kind)?, self.cancel.clone(), self.abort.clone());
             tokio::spawn(async move {
                 received.recv().await;
                 cancel.cancel();
+                // `cargo run` and `timeout` pass on a signal that the terminal has delivered already.
+                let echoes = async { while received.recv().await.is_some() {} };
+                let _ = tokio::time::timeout(std::time::Duration::from_millis(500), echoes).await;
+                received.recv().await;
+                abort.cancel();
             });
         }
         Ok(())
+    }
+
+    /// Connects on first use. `None` for moto.
+    pub async fn remote(&self, choice: &CloudChoice) -> Result<Option<Arc<Remote>>> {
+        let mut remotes = self.remotes.lock().await;
+        if let Some((_, remote)) = remotes.iter().find(|(connected, _)| connected == choice) {
+            return Ok(Some(Arc::clone(remote)));
+        }
+        let remote = Box::pin(Remote::connect(choice)).await?.map(Arc::new);
+        remotes.extend(remote.clone().map(|remote| (choice.clone(), remote)));
+        Ok(remote)
+    }
+
+    /// Removes any container.
+    pub async fn close(&self) {
+        for (_, remote) in self.remotes.lock().await.drain(..) {
+            remote.close().await;
+        }
     }
 
     /// A private moto. The sidecar starts on first use, and again if it has died.

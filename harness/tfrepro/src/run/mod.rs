@@ -1,28 +1,34 @@
 //! Runs one scenario on one release. Failures come back as data; nothing here prints.
 
+mod custody;
 mod gatherer;
 mod harness;
+mod pending;
 mod result;
 mod scheduler;
 mod session;
 mod shell;
 mod steps;
+mod sweep;
 mod tools;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use tfrepro_cloud::CloudChoice;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::verdict::{Judge, Standing, Verdict};
 use tfrepro_core::version::{Constraint, Version};
 use tfrepro_toolchain::Tool;
 
 pub use self::harness::Harness;
+pub use self::pending::{CleanUp, Pending, folders as pending_folders};
 pub use self::result::{RunResult, StepResult};
 pub use self::scheduler::Scheduler;
 pub use self::session::{Conditions, Session, scratch_folder};
 use self::steps::Player;
+pub use self::sweep::sweep;
 pub use self::tools::{BinaryUsed, ToolsUsed, Wanted};
 use crate::discover::Loaded;
 use crate::options::{Build, CliChoice};
@@ -34,6 +40,9 @@ pub struct Job {
     pub terraform: CliChoice,
     pub expect: Option<Verdict>,
 
+    pub cloud: CloudChoice,
+    /// Whether no other run of this process uses the cloud meanwhile.
+    pub is_alone: bool,
     pub keep: bool,
     pub opens_shell: bool,
     /// Cuts every step's timeout to this.
@@ -60,6 +69,8 @@ pub enum Event<'a> {
     StepStarted(&'a str),
     StepEnded(&'a StepResult),
     ShellOpening(&'a StepResult),
+    /// What the user must hear even though the run will have no result.
+    Notice(&'a str),
 }
 
 impl Job {
@@ -79,15 +90,15 @@ impl Job {
     }
 
     pub fn on_default_cloud(&self) -> Self {
-        self.clone()
+        Self { cloud: CloudChoice::Moto, ..self.clone() }
     }
 
-    pub fn is_on_default_cloud(&self) -> bool {
-        true
-    }
-
-    pub fn is_emulated(&self) -> bool {
-        true
+    /// `None` on an emulator.
+    pub fn account(&self) -> Option<&str> {
+        match &self.cloud {
+            CloudChoice::Aws { account } => Some(account),
+            _ => None,
+        }
     }
 
     pub fn wanted(&self) -> Wanted {
@@ -137,32 +148,46 @@ impl Job {
     ) -> Result<()> {
         let Loaded { scenario, rehearsed, .. } = &*self.loaded;
         let conditions = Conditions {
-            needs_cloud: rehearsed.needs_cloud,
+            cloud: rehearsed.needs_cloud.then(|| self.cloud.clone()),
             env: scenario.env.clone(),
             uses_relay: self.uses_relay,
             gathers_secrets: self.detail >= Detail::Public,
             stopwatch: stopwatch.clone(),
         };
-        let opening = async {
-            let mut session =
-                Session::open(harness, rehearsed.config.clone(), self.wanted(), conditions, &mut result.tools).await?;
-            if let Some(setup) = &rehearsed.setup {
-                listen(Event::StepStarted("setup"));
-                session.set_up(setup.clone()).await?;
-            }
-            anyhow::Ok(session)
-        };
+        let opening = Session::open(harness, rehearsed.config.clone(), self.wanted(), conditions, &mut result.tools);
         let Some(session) = harness.cancel.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
         let mut session = session?;
         result.kept = self.keep.then(|| session.keep());
-        let played = Player::new(self, &mut session).play(listen, judge, result).await;
-        session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
+        let played = async {
+            if let Some(setup) = &rehearsed.setup {
+                listen(Event::StepStarted("setup"));
+                Box::pin(session.set_up(setup.clone())).await?;
+            }
+            Player::new(self, &mut session).play(listen, judge, result).await?;
+            session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
+            Ok(())
+        };
+        let played = Box::pin(played).await;
         result.notes.splice(..0, session.notes());
         session.tools.describe(&mut result.tools);
         result.copy = Some(session.root());
-        result.cloud = rehearsed.needs_cloud.then(|| tfrepro_cloud::moto_release());
+        result.cloud = rehearsed.needs_cloud.then(|| session.cloud.name());
         (result.secrets, result.schema) = Box::pin(session.secrets(rehearsed)).await;
         result.modelled = session.cloud.modelled().await;
+
+        if let Some(tenancy) = session.cloud.tenancy().cloned() {
+            listen(Event::StepStarted("destroying"));
+            if harness.cancel.is_cancelled() {
+                listen(Event::Notice("destroying what the run made; another Ctrl-C leaves that to `tfrepro sweep`"));
+            }
+            result.clean_up = Box::pin(session.clean_up()).await;
+            // Not every command shows each run's result.
+            let is_urgent = harness.cancel.is_cancelled() || !result.clean_up.undestroyed.is_empty();
+            result.clean_up.remarks.iter().filter(|_| is_urgent).for_each(|remark| listen(Event::Notice(remark)));
+            if self.is_alone {
+                tenancy.remote.reset_if_own().await;
+            }
+        }
         played
     }
 }

@@ -16,7 +16,7 @@ use tfrepro_core::version::Version;
 
 use super::session::Kept;
 use super::tools::ToolsUsed;
-use super::{Detail, Job};
+use super::{CleanUp, Detail, Job};
 use crate::options::Build;
 
 #[derive(Debug)]
@@ -41,6 +41,7 @@ pub struct RunResult {
     pub copy: Option<PathBuf>,
     /// Its name and release. `None` if the run needed none.
     pub cloud: Option<String>,
+    pub clean_up: CleanUp,
     /// These two are empty below `Detail::Public`.
     pub secrets: Secrets,
     pub schema: Schema,
@@ -96,6 +97,7 @@ impl RunResult {
             kept: None,
             copy: None,
             cloud: None,
+            clean_up: CleanUp::default(),
             secrets: Secrets::default(),
             schema: Schema::default(),
         }
@@ -115,7 +117,12 @@ impl RunResult {
         };
         let (attempts, symptoms) = (self.attempts + 1, self.symptoms + next.symptoms);
         let timings = std::array::from_fn(|part| self.timings[part] + next.timings[part]);
-        Self { attempts, symptoms, timings, ..if weight(&next) > weight(&self) { next } else { self } }
+        let [ours, theirs] = [&self.clean_up, &next.clean_up].map(CleanUp::clone);
+        let clean_up = CleanUp {
+            undestroyed: [ours.undestroyed, theirs.undestroyed].concat(),
+            remarks: [ours.remarks, theirs.remarks].concat(),
+        };
+        Self { attempts, symptoms, timings, clean_up, ..if weight(&next) > weight(&self) { next } else { self } }
     }
 
     pub fn duration(&self) -> Duration {

@@ -6,21 +6,26 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
-use tfrepro_cloud::{Cloud, Emulator, Operation};
+use tfrepro_cloud::{Cloud, CloudChoice, Emulator, Operation, Tenancy};
 use tfrepro_core::config::{Config, WorkingCopy};
 use tfrepro_core::outcome::Outcome;
-use tfrepro_core::plan::State;
+use tfrepro_core::plan::{Plan, State};
 use tfrepro_core::scenario::{Command, ImportStep, Rehearsed, TerraformStep};
 use tfrepro_core::schema::Schema;
 use tfrepro_core::secrets::Secrets;
-use tfrepro_core::source::Mistake;
+use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::timings::Stopwatch;
+use tfrepro_core::value::Value;
 use tfrepro_core::version::Release;
 use tfrepro_terraform::{Provider, Setting, Workspace};
 
-use super::Harness;
+use super::custody::Custody;
 use super::gatherer::Gatherer;
 use super::tools::{Tools, ToolsUsed, Wanted};
+use super::{CleanUp, Harness};
+
+const MAIN: &str = "main";
+const SETUP: &str = "setup";
 
 pub struct Session {
     pub harness: Arc<Harness>,
@@ -33,13 +38,17 @@ pub struct Session {
     state: Option<Arc<State>>,
     dropped: BTreeSet<String>,
     gatherer: Option<Gatherer>,
+    /// These two only on a cloud that outlives the run.
+    setup: Option<Workspace>,
+    custody: Option<Custody>,
     folder: TempDir,
 }
 
 /// How a session runs, whatever its tools.
 #[derive(Default)]
 pub struct Conditions {
-    pub needs_cloud: bool,
+    /// `None` if nothing in the run may call AWS.
+    pub cloud: Option<CloudChoice>,
     pub env: Vec<(String, String)>,
     pub uses_relay: bool,
     pub gathers_secrets: bool,
@@ -62,28 +71,29 @@ impl Session {
         conditions: Conditions,
         used: &mut ToolsUsed,
     ) -> Result<Self> {
-        let Conditions { needs_cloud, env, uses_relay, gathers_secrets, stopwatch } = conditions;
-        let emulator =
-            async { if needs_cloud { harness.emulator(stopwatch.clone()).await } else { Ok(Emulator::default()) } };
+        let Conditions { cloud: choice, env, uses_relay, gathers_secrets, stopwatch } = conditions;
+        let emulator = async {
+            if choice.is_some() { harness.emulator(stopwatch.clone()).await } else { Ok(Emulator::default()) }
+        };
         // The sidecar goes first: it loads moto while all else gets ready.
         let (emulator, tools) =
             tokio::try_join!(emulator, Tools::fetch(&harness.toolchain, &mut config, wanted, used))?;
-        let folder = scratch_folder()?;
-        let cloud = Arc::new(Cloud::start(emulator).await?);
+        let (folder, choice) = (scratch_folder()?, choice.unwrap_or_default());
+        let tenancy = harness.remote(&choice).await?.map(|remote| Tenancy { account: remote.new_account(), remote });
+        let custody = tenancy.as_ref().map(|tenancy| Custody::open(&choice, tenancy, &tools, &env)).transpose()?;
+        let cloud = Arc::new(Cloud::start(emulator, tenancy).await?);
         let setting = Setting {
             terraform: tools.terraform.path.clone(),
             cli: tools.cli,
-            environment: cloud
-                .environment(folder.path())?
-                .into_iter()
-                .chain(env.iter().map(|(name, value)| (name.clone(), value.into())))
-                .collect(),
+            environment: cloud.environment(folder.path(), &env)?,
             gateway: cloud.gateway_address(),
             uses_relay,
+            is_lasting: custody.is_some(),
             cancel: harness.cancel.clone(),
             stopwatch,
         };
-        let workspace = Workspace::new(folder.path(), setting.clone())?;
+        let store = custody.as_ref().map_or(folder.path().to_owned(), |custody| custody.pending.folder.join(MAIN));
+        let workspace = Workspace::new(folder.path(), &store, setting.clone())?;
         let mut session = Self {
             harness: Arc::clone(harness),
             cloud,
@@ -93,6 +103,8 @@ impl Session {
             tools,
             state: Some(Arc::default()),
             dropped: BTreeSet::new(),
+            setup: None,
+            custody,
             gatherer: gathers_secrets.then(|| Gatherer::new(&env)),
             folder,
         };
@@ -104,7 +116,8 @@ impl Session {
     async fn sync(&mut self) -> Result<()> {
         let (copy, providers);
         (self.config, copy, providers) = self.prepare(self.config.clone()).await?;
-        self.workspace.sync(copy, providers).await
+        self.workspace.sync(copy, providers).await?;
+        self.custody.iter_mut().try_for_each(|custody| custody.note_stack(MAIN, &self.workspace))
     }
 
     /// Fetches what `config` needs, and strips it.
@@ -119,17 +132,20 @@ impl Session {
     /// Applies another config to the same cloud, in a folder and a state of its own.
     pub async fn set_up(&mut self, config: Config) -> Result<()> {
         let folder = self.folder.path().join("s");
-        std::fs::create_dir(&folder)?;
-        let mut workspace = Workspace::new(&folder, self.setting.clone())?;
+        let store = self.custody.as_ref().map_or(folder.clone(), |custody| custody.pending.folder.join(SETUP));
+        let mut workspace = Workspace::new(&folder, &store, self.setting.clone())?;
         let (config, copy, mut providers) = self.prepare(config).await?;
         let used = config.requirements()?.providers;
         providers.retain(|provider| used.contains_key(&provider.source));
         workspace.sync(copy, providers).await?;
-        let mut outcome = workspace.run(&TerraformStep::new(Command::Apply), false).await?;
+        self.custody.iter_mut().try_for_each(|custody| custody.note_stack(SETUP, &workspace))?;
+        let workspace = self.setup.insert(workspace);
+        let mut outcome = run_step(workspace, &mut self.custody, &TerraformStep::new(Command::Apply), false).await?;
         self.cloud.end_step(&mut outcome).await?;
         if let Some(gatherer) = &mut self.gatherer {
-            gatherer.note_setup(&workspace).await;
+            gatherer.note_setup(workspace).await;
         }
+        self.setup.take_if(|_| self.custody.is_none());
         ensure!(
             outcome.ok,
             "the `setup` config could not be applied: {}",
@@ -154,6 +170,8 @@ impl Session {
     pub async fn import(&mut self, step: &ImportStep, id: &str) -> Result<Outcome> {
         let is_managed = self.state().await?.resources.contains_key(&step.address.value.to_string());
         self.state.take_if(|_| step.keep);
+        let foreign = (step.keep && !is_managed).then(|| step.address.value.to_string());
+        self.custody.iter_mut().try_for_each(|custody| custody.note_imports(foreign.clone()))?;
         let outcome = self.workspace.import(step, id, is_managed).await?;
         self.conclude(outcome).await
     }
@@ -170,15 +188,62 @@ impl Session {
 
     pub async fn terraform(&mut self, step: &TerraformStep, load_plan: bool) -> Result<Outcome> {
         self.state.take_if(|_| step.command != Command::Plan);
-        let outcome =
-            self.workspace.run(step, load_plan || self.gatherer.is_some() || self.config.has_added_keys()).await?;
+        let load_plan = load_plan || self.gatherer.is_some() || self.config.has_added_keys();
+        let outcome = run_step(&self.workspace, &mut self.custody, step, load_plan).await?;
+        if let Some(custody) = self.custody.as_mut().filter(|_| outcome.plan.is_some()) {
+            custody.last_sound = Some(self.config.clone());
+        }
         self.conclude(outcome).await
     }
 
-    pub async fn call(&self, operation: &Operation, region: &str, input: serde_json::Value) -> Result<Outcome> {
+    pub async fn call(&mut self, operation: &Operation, region: &str, input: serde_json::Value) -> Result<Outcome> {
+        let mut custody = self.custody.as_mut().filter(|_| operation.may_leave_something());
+        let entry = format!("{operation} {} in {region}", Value::from(&input).abridged(200));
+        custody.iter_mut().try_for_each(|custody| custody.pending.save(|ledger| ledger.calls.push(entry.clone())))?;
         let mut outcome = self.cloud.call(operation, region, input).await?;
         self.cloud.end_step(&mut outcome).await?;
+        if let Some(custody) = custody.filter(|_| outcome.troubles.is_empty()) {
+            // The reply has the id of what was made.
+            let reply = outcome.result.as_ref().map(|reply| format!("{entry}, which gave {}", reply.abridged(300)));
+            custody.pending.save(|ledger| drop(ledger.calls.splice(ledger.calls.len() - 1.., reply)))?;
+        }
         Ok(outcome)
+    }
+
+    pub async fn turn_on(&mut self, quirk: &Located<String>) -> Result<()> {
+        self.tools.notes.extend(self.cloud.turn_on(quirk).await?);
+        Ok(())
+    }
+
+    /// Destroys what the run made, if its cloud outlives it. Only a second Ctrl-C stops that.
+    pub async fn clean_up(&mut self) -> CleanUp {
+        let Some(mut custody) = self.custody.take() else { return CleanUp::default() };
+        self.cloud.end_faults();
+        self.setup
+            .iter_mut()
+            .chain([&mut self.workspace])
+            .for_each(|workspace| workspace.answer_to(self.harness.abort.clone()));
+        let (spared, mut destroyed) = (custody.pending.ledger.imported.clone(), Ok(()));
+        for config in [None].into_iter().chain(custody.last_sound.take().map(Some)) {
+            let attempt = async {
+                if let Some(config) = config {
+                    self.config = config;
+                    self.sync().await?;
+                }
+                self.workspace.tear_down(&spared).await
+            };
+            destroyed = attempt.await;
+            if destroyed.is_ok() {
+                break;
+            }
+        }
+        let mut failures = Vec::from_iter(destroyed.err());
+        if let Some(setup) = self.setup.as_ref().filter(|_| failures.is_empty()) {
+            failures.extend(setup.tear_down(&spared).await.err());
+        }
+        let clean_up = custody.pending.conclude(failures);
+        custody.pending.ledger.is_mid_step = false;
+        clean_up
     }
 
     pub async fn state(&mut self) -> Result<Arc<State>> {
@@ -216,6 +281,7 @@ impl Session {
 
     pub fn keep(&mut self) -> Kept {
         self.folder.disable_cleanup(true);
+        self.custody.iter_mut().for_each(|custody| custody.pending.is_kept = true);
         Kept {
             config: self.workspace.root(),
             terraform: self.tools.terraform.path.clone(),
@@ -233,6 +299,22 @@ impl Session {
             .map(|source| format!("{source} did not start under the relay, so Terraform launched it"));
         dropped.into_iter().chain(self.tools.notes.iter().cloned()).chain(unrelayed).collect()
     }
+}
+
+async fn run_step(
+    workspace: &Workspace,
+    custody: &mut Option<Custody>,
+    step: &TerraformStep,
+    load_plan: bool,
+) -> Result<Outcome> {
+    let Some(custody) = custody else { return workspace.run(step, load_plan, |_| Ok(())).await };
+    let before_apply = |plan: Option<&Plan>| {
+        let imports = plan.iter().flat_map(|plan| &plan.changes).filter(|(_, change)| change.importing);
+        custody.note_imports(imports.map(|(address, _)| address.clone())).and_then(|()| custody.begin_step())
+    };
+    let outcome = workspace.run(step, true, before_apply).await?;
+    let is_applying = custody.pending.ledger.is_mid_step;
+    custody.end_step(is_applying && outcome.was_stopped).map(|()| outcome)
 }
 
 /// Providers put their sockets inside it, and a socket's path has room for about 100 bytes.

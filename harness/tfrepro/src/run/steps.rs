@@ -39,8 +39,12 @@ impl<'a> Player<'a> {
         result: &mut RunResult,
     ) -> Result<()> {
         let (cloud, steps) = (Arc::clone(&self.session.cloud), &self.scenario.steps);
-        // Beside the first step, not before it, because this must wait for moto to load.
         let names_exist = try_join_all(steps.iter().flat_map(Step::operations).map(|name| cloud.resolve(name)));
+        // This must wait for moto to load, so it runs beside the first step, unless cutting that short could lose track of resources.
+        if cloud.tenancy().is_some() {
+            names_exist.await?;
+            return self.play_steps(listen, judge, result).await;
+        }
         let played = tokio::try_join!(names_exist, self.play_steps(listen, judge, result));
         played.map(drop).inspect_err(|_| *judge = Judge::default())
     }
@@ -160,7 +164,7 @@ impl<'a> Player<'a> {
             Action::Wait(duration) => {
                 self.session.harness.cancel.run_until_cancelled(tokio::time::sleep(*duration)).await;
             }
-            Action::Quirk(name) => self.session.cloud.turn_on(name).await?,
+            Action::Quirk(name) => self.session.turn_on(name).await?,
             Action::Fault(fault) => self.session.cloud.add_fault(fault, names).await?,
         }
         Ok(Outcome::succeeded())

@@ -13,10 +13,11 @@ use tfrepro_core::version::{Cli, Constraint, Release, Version};
 use tfrepro_terraform::Provider;
 use tfrepro_toolchain::{Lease, Tool, Toolchain};
 
+use super::pending::Program;
 use crate::options::{Build, CliChoice};
 
-/// Older releases lack `plan -json` or `-refresh-only`.
-const SUPPORTED_TERRAFORM: &str = ">= 1.0.0";
+/// Older releases lack `plan -json` or `-refresh-only`. OpenTofu's first is 1.6.0.
+const OLDEST_TERRAFORM: Version = Version::new(1, 0, 0);
 /// The lock file needs a number, which a local build does not have.
 const LOCAL_BUILD: Version = Version::new(0, 0, 1);
 
@@ -48,13 +49,19 @@ impl Wanted {
         notes: &mut Vec<String>,
     ) -> Result<(Cli, Version, Constraint)> {
         let required = config.requirements()?.terraform;
-        let constraint = self.terraform_constraint.clone().and(&required).and(&SUPPORTED_TERRAFORM.parse()?);
+        let constraint = self.terraform_constraint.clone().and(&required);
         let (cli, version) = match &self.terraform {
             CliChoice { cli, build: Build::Release(release) } => {
                 (*cli, choose(toolchain, &(*cli).into(), release, &constraint, notes).await?)
             }
             CliChoice { build: Build::Path(path), .. } => tfrepro_terraform::version_of(path).await?,
         };
+        if version < OLDEST_TERRAFORM {
+            let mistake = Mistake::new(format!(
+                "{cli} {version} is too old: the oldest that tfrepro supports is {OLDEST_TERRAFORM}"
+            ));
+            bail!(mistake.help("choose another with --terraform, or loosen the scenario's `terraform` and the config's `required_version`"));
+        }
         Ok((cli, version, constraint))
     }
 
@@ -127,6 +134,12 @@ pub struct Binary {
     version: Version,
     /// Keeps it in the cache. The user's own binary has none.
     lease: Option<Arc<Lease>>,
+}
+
+impl Binary {
+    pub fn program(&self) -> Program {
+        Program { version: self.version.clone(), path: self.lease.is_none().then(|| self.path.clone()) }
+    }
 }
 
 pub struct Tools {

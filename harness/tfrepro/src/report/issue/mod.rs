@@ -232,7 +232,7 @@ impl Issue<'_> {
         });
         let remarks = BTreeSet::from_iter(self.runs.iter().flat_map(|run| Record::of(run).remarks));
         let cloud =
-            self.shown.cloud.iter().filter(|_| self.shown.job.is_emulated()).map(|cloud| {
+            self.shown.cloud.iter().filter(|_| self.shown.job.account().is_none()).map(|cloud| {
                 format!("* The cloud was {}, an emulator. This was not run against AWS.", self.prose(cloud))
             });
         let elsewhere = self.elsewhere.iter().map(|difference| {

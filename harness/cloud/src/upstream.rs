@@ -1,4 +1,4 @@
-//! AWS's protocols and the emulator's answers, by way of the sidecar. Keeps a list of what went wrong.
+//! The cloud behind our models, and AWS's protocols by way of the sidecar. Keeps a list of what went wrong.
 
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use tfrepro_core::source::Mistake;
 
 use crate::http::{Request, Response};
-use crate::{Emulator, Operation};
+use crate::{Emulator, Operation, Tenancy};
 
 /// With status 400, no SDK retries this. moto's own 500 would be retried 25 times.
 const GAP_CODE: &str = "NotImplemented";
@@ -41,14 +41,16 @@ enum Served {
     Gap(String),
 }
 
-pub struct Moto {
+pub struct Upstream {
     pub emulator: Emulator,
+    /// `None` for the emulator's own moto.
+    pub tenancy: Option<Tenancy>,
     troubles: Mutex<Vec<String>>,
 }
 
-impl Moto {
-    pub fn new(emulator: Emulator) -> Self {
-        Self { emulator, troubles: Mutex::default() }
+impl Upstream {
+    pub fn new(emulator: Emulator, tenancy: Option<Tenancy>) -> Self {
+        Self { emulator, tenancy, troubles: Mutex::default() }
     }
 
     pub fn note_trouble(&self, trouble: String) {
@@ -84,8 +86,14 @@ impl Moto {
         self.emulator.ask("encode_error", arguments).await
     }
 
-    /// moto's answer. `name` is how a trouble refers to the call.
-    pub async fn serve(&self, request: &Request, name: &str) -> Response {
+    /// The cloud's answer. `name` is how a trouble refers to the call.
+    pub async fn serve(&self, request: &Request, call: &Decoded, name: &str) -> Response {
+        if let Some(tenancy) = &self.tenancy {
+            return match tenancy.forward(request, call).await {
+                Ok(response) => response,
+                Err(shortfall) => self.gap(request, format!("{name} {shortfall}")).await,
+            };
+        }
         match self.emulator.ask("serve", json!({ "request": request })).await {
             Ok(Served::Served { response, blocked }) => {
                 if blocked {
@@ -96,6 +104,22 @@ impl Moto {
             Ok(Served::Gap(shortfall)) => self.gap(request, format!("{name} {shortfall}")).await,
             Err(error) => self.gap(request, format!("{error:#}")).await,
         }
+    }
+
+    /// Whether the cloud has a service that we model. A remote emulator is asked with a harmless read.
+    pub async fn has_own(&self, service: &str, read: &str) -> bool {
+        let Some(tenancy) = self.tenancy.as_ref().filter(|tenancy| !tenancy.is_aws()) else {
+            return self.tenancy.is_some();
+        };
+        let operation = Operation { service: service.to_owned(), operation: read.to_owned() };
+        let Ok(request) =
+            self.encode_call(&OwnCall { operation: &operation, region: crate::DEFAULT_REGION, input: json!({}) }).await
+        else {
+            return false;
+        };
+        // A server that does not know the service may take the request for one to S3, and answer in XML.
+        let is_its_answer = |response: Response| response.status == 200 && !response.body.starts_with(b"<");
+        tenancy.forward(&request, &Decoded::default()).await.is_ok_and(is_its_answer)
     }
 
     pub async fn gap(&self, request: &Request, trouble: String) -> Response {

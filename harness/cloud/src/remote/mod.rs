@@ -1,0 +1,147 @@
+//! The clouds that outlive a run: LocalStack, another emulator, and AWS itself.
+
+mod aws;
+mod container;
+mod emulator;
+mod localstack;
+mod transport;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tfrepro_core::source::Mistake;
+
+use self::aws::Aws;
+pub use self::aws::caller_account;
+use self::container::Container;
+pub use self::container::{DEFAULT_IMAGE, docker_release};
+use self::emulator::RemoteEmulator;
+use crate::http::{Request, Response};
+use crate::upstream::Decoded;
+
+/// The access key of every request that is ours to sign.
+pub const PLACEHOLDER_KEY: &str = "test";
+
+/// The value of `--cloud`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CloudChoice {
+    #[default]
+    Moto,
+    LocalStack {
+        image: String,
+    },
+    Url(String),
+    Aws {
+        account: String,
+    },
+}
+
+impl FromStr for CloudChoice {
+    type Err = Mistake;
+
+    fn from_str(text: &str) -> Result<Self, Mistake> {
+        match (text, reqwest::Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()))) {
+            ("moto", _) => Ok(Self::Moto),
+            ("localstack", _) => Ok(Self::LocalStack { image: DEFAULT_IMAGE.to_owned() }),
+            ("aws", _) => Ok(Self::Aws { account: String::new() }),
+            (_, Some(url)) if url.host_str().is_some_and(crate::gateway::is_aws_host) => {
+                Err(Mistake::new("this is AWS, not an emulator").help("use --cloud aws with --account"))
+            }
+            (_, Some(url)) if format!("{}/", url.origin().ascii_serialization()) == url.as_str() => {
+                Ok(Self::Url(url.origin().ascii_serialization()))
+            }
+            _ => Err(Mistake::new("this is no cloud")
+                .help("write moto, localstack, aws, or a URL with no path such as http://localhost:4566")),
+        }
+    }
+}
+
+impl fmt::Display for CloudChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Moto => "moto",
+            Self::LocalStack { .. } => "localstack",
+            Self::Url(url) => url,
+            Self::Aws { .. } => "aws",
+        })
+    }
+}
+
+/// What the runs of one process share of such a cloud.
+pub enum Remote {
+    Emulator(RemoteEmulator, Option<Box<Container>>),
+    Aws(Aws),
+}
+
+/// One run's share of a remote cloud.
+#[derive(Clone)]
+pub struct Tenancy {
+    pub remote: Arc<Remote>,
+    pub account: String,
+}
+
+/// The cloud's answer, or how it fell short of giving one, worded to follow the call's name.
+pub(crate) type Forwarded = Result<Response, String>;
+
+impl Remote {
+    /// Returns once the cloud is ready and, for AWS, known to be the right account. `None` for moto.
+    pub async fn connect(choice: &CloudChoice) -> Result<Option<Self>> {
+        Ok(Some(match choice {
+            CloudChoice::Moto => return Ok(None),
+            CloudChoice::Url(url) => Self::Emulator(RemoteEmulator::connect(url, None).await?, None),
+            CloudChoice::LocalStack { image } => {
+                let container = Container::start(image).await?;
+                Self::Emulator(
+                    RemoteEmulator::connect(&container.url, Some(&container)).await?,
+                    Some(Box::new(container)),
+                )
+            }
+            CloudChoice::Aws { account } => Self::Aws(Aws::connect(account).await?),
+        }))
+    }
+
+    /// For reports: no token, account or host is in it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Emulator(emulator, _) => emulator.name(),
+            Self::Aws(_) => "AWS".to_owned(),
+        }
+    }
+
+    /// On an emulator, the access key chooses the account, and each run takes a new one.
+    pub fn new_account(&self) -> String {
+        match self {
+            Self::Emulator(..) => fastrand::u64(200_000_000_000..1_000_000_000_000).to_string(),
+            Self::Aws(aws) => aws.account.clone(),
+        }
+    }
+
+    /// Clears a container of our own, where its edition can do that. Another's emulator is never reset.
+    pub async fn reset_if_own(&self) {
+        if let Self::Emulator(emulator, Some(_)) = self {
+            emulator.reset().await;
+        }
+    }
+
+    pub async fn close(&self) {
+        if let Self::Emulator(_, Some(container)) = self {
+            container.remove().await;
+        }
+    }
+}
+
+impl Tenancy {
+    pub(crate) async fn forward(&self, request: &Request, call: &Decoded) -> Forwarded {
+        match &*self.remote {
+            Remote::Emulator(emulator, _) => emulator.forward(request, call, &self.account).await,
+            Remote::Aws(aws) => aws.forward(request, call).await,
+        }
+    }
+
+    pub fn is_aws(&self) -> bool {
+        matches!(*self.remote, Remote::Aws(_))
+    }
+}

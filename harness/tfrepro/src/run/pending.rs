@@ -1,0 +1,160 @@
+//! What a run on a lasting cloud keeps on disk until its resources are gone.
+
+use std::fs::{self, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use tfrepro_cloud::CloudChoice;
+use tfrepro_core::source::Mistake;
+use tfrepro_core::version::{Cli, Version};
+use tfrepro_terraform::{Workspace, managed_resources};
+
+use crate::output;
+use crate::report::json;
+
+const LEDGER: &str = "pending.json";
+
+/// Users keep these. A new field needs a default, and none may be renamed or removed.
+#[derive(Serialize, Deserialize)]
+pub struct Ledger {
+    pub cloud: CloudChoice,
+    pub account: String,
+    pub cli: Cli,
+    pub terraform: Program,
+    pub env: Vec<(String, String)>,
+    /// In the order in which they are to be destroyed.
+    pub stacks: Vec<Stack>,
+    /// What `call` steps made or changed.
+    pub calls: Vec<String>,
+    /// Addresses that were imported into the state, and so are not the run's to destroy.
+    pub imported: Vec<String>,
+    /// Whether Terraform may have been at work when the run ended.
+    pub is_mid_step: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    pub version: Version,
+    /// For the user's own binary. A release is fetched again if need be.
+    pub path: Option<PathBuf>,
+}
+
+/// A copy of a config, with its state.
+#[derive(Serialize, Deserialize)]
+pub struct Stack {
+    pub name: String,
+    /// The root module's folder, relative to the copy.
+    pub root: PathBuf,
+    pub providers: Vec<(String, Program)>,
+}
+
+/// Goes from the disk when it is dropped, unless a state still has resources.
+pub struct Pending {
+    pub folder: PathBuf,
+    pub ledger: Ledger,
+    pub is_kept: bool,
+    _in_use: File,
+}
+
+/// What became of a run's resources.
+#[derive(Clone, Debug, Default)]
+pub struct CleanUp {
+    /// Those that a state still has.
+    pub undestroyed: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+/// Not in the cache, which people delete at will.
+pub fn home() -> Result<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let usual = || {
+        variable("XDG_STATE_HOME")
+            .or_else(|| Some(std::env::home_dir()?.join(".local/state")))
+            .map(|all| all.join("tfrepro"))
+    };
+    let folder =
+        variable("TFREPRO_STATE_DIR").or_else(usual).context("there is no folder for state; set TFREPRO_STATE_DIR")?;
+    Ok(std::path::absolute(folder)?)
+}
+
+/// Those of runs that are under way too.
+pub fn folders() -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(home()?).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut found = Vec::from_iter(entries.filter(|folder| folder.join(LEDGER).exists()));
+    found.sort();
+    Ok(found)
+}
+
+impl Pending {
+    pub fn create(ledger: Ledger) -> Result<Self> {
+        let home = home()?;
+        let make = || {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(&home)?;
+            let folder = tempfile::Builder::new()
+                .prefix("run-")
+                .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+                .tempdir_in(&home)?
+                .keep();
+            let in_use = File::open(&folder)?;
+            in_use.lock().map(|()| (folder, in_use))
+        };
+        let (folder, _in_use) =
+            make().with_context(|| format!("cannot keep state in {}; TFREPRO_STATE_DIR moves it", home.display()))?;
+        Ok(Self { folder, ledger, is_kept: false, _in_use })
+    }
+
+    /// `None` if its run is still under way.
+    pub fn open(folder: &Path) -> Result<Option<Self>, Mistake> {
+        let Some(_in_use) = File::open(folder).ok().filter(|folder| folder.try_lock().is_ok()) else { return Ok(None) };
+        let ledger = json::read(&folder.join(LEDGER), "the record of a run")?;
+        Ok(Some(Self { folder: folder.to_owned(), ledger, is_kept: false, _in_use }))
+    }
+
+    /// Must succeed before the cloud is touched.
+    pub fn save(&mut self, change: impl FnOnce(&mut Ledger)) -> Result<()> {
+        change(&mut self.ledger);
+        output::replace(&self.folder.join(LEDGER), json::document(serde_json::json!(self.ledger)))
+    }
+
+    pub fn root_of(&self, stack: &Stack) -> PathBuf {
+        Workspace::root_in(&self.folder.join(&stack.name), &stack.root)
+    }
+
+    fn undestroyed(&self) -> Vec<String> {
+        let describe =
+            |(address, id): (String, String)| if id.is_empty() { address } else { format!("{address} ({id})") };
+        let left = |stack| {
+            managed_resources(&self.root_of(stack))
+                .map_or_else(|error| vec![format!("{error:#}")], |all| all.into_iter().map(describe).collect())
+        };
+        self.ledger.stacks.iter().flat_map(left).collect()
+    }
+
+    /// What to tell the user once the destroys have been tried.
+    pub fn conclude(&self, failures: Vec<anyhow::Error>) -> CleanUp {
+        let (undestroyed, ledger) = (self.undestroyed(), &self.ledger);
+        let mut remarks = Vec::from_iter(undestroyed.iter().map(|resource| format!("not destroyed: {resource}")));
+        if !undestroyed.is_empty() {
+            remarks.extend(failures.iter().map(|failure| format!("the destroy failed: {failure:#}")));
+            remarks.push(format!("the state stays in {}; `tfrepro sweep` tries again", self.folder.display()));
+        }
+        remarks.extend(ledger.calls.iter().map(|call| format!("made by a `call` step, and not undone: {call}")));
+        remarks.extend(ledger.imported.iter().map(|address| format!("imported, and so not destroyed: {address}")));
+        let unsure =
+            "Terraform was stopped in the middle of a step, so a resource that it was creating may be in no state";
+        remarks.extend(ledger.is_mid_step.then(|| unsure.to_owned()));
+        CleanUp { undestroyed, remarks }
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        // Terraform may not have written its state yet.
+        if !self.ledger.is_mid_step && self.undestroyed().is_empty() {
+            let _ =
+                if self.is_kept { fs::remove_file(self.folder.join(LEDGER)) } else { fs::remove_dir_all(&self.folder) };
+        }
+    }
+}

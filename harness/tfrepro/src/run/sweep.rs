@@ -1,0 +1,72 @@
+//! Finishes the clean-up of a run that could not.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tfrepro_cloud::{Cloud, CloudChoice, Tenancy};
+use tfrepro_core::timings::Stopwatch;
+use tfrepro_terraform::{Provider, Setting, Workspace};
+use tfrepro_toolchain::{Lease, Tool};
+
+use super::pending::{CleanUp, Pending, Program};
+use super::{Harness, scratch_folder};
+
+pub async fn sweep(harness: &Arc<Harness>, mut pending: Pending) -> CleanUp {
+    let failure = Box::pin(destroy(harness, &pending)).await.err();
+    let clean_up = pending.conclude(failure.into_iter().collect());
+    pending.ledger.is_mid_step = false;
+    clean_up
+}
+
+async fn destroy(harness: &Arc<Harness>, pending: &Pending) -> Result<()> {
+    let ledger = &pending.ledger;
+    // After a SIGKILL of the harness, Terraform has 10 seconds to write its state.
+    let deadline = Instant::now() + Duration::from_secs(12);
+    while Instant::now() < deadline
+        && ledger.stacks.iter().any(|stack| pending.root_of(stack).join(".terraform.tfstate.lock.info").exists())
+    {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    if pending.conclude(Vec::new()).undestroyed.is_empty() {
+        return Ok(());
+    }
+    let mut leases = Vec::<Lease>::new();
+    let mut locate = async |tool: Tool, program: &Program| match &program.path {
+        Some(path) => anyhow::Ok(path.clone()),
+        None => Ok(leases.push_mut(harness.toolchain.fetch(&tool, &program.version).await?).binary.clone()),
+    };
+    let terraform = locate(ledger.cli.into(), &ledger.terraform).await?;
+    let remote = harness.remote(&ledger.cloud).await?.filter(|_| ledger.cloud != CloudChoice::Moto);
+    let tenancy = remote.map(|remote| Tenancy { remote, account: ledger.account.clone() });
+    let (cloud, scratch) =
+        (Cloud::start(harness.emulator(Stopwatch::default()).await?, tenancy).await?, scratch_folder()?);
+    let setting = Setting {
+        terraform,
+        cli: ledger.cli,
+        environment: cloud.environment(scratch.path(), &ledger.env)?,
+        gateway: cloud.gateway_address(),
+        uses_relay: false,
+        is_lasting: true,
+        cancel: harness.cancel.clone(),
+        stopwatch: Stopwatch::default(),
+    };
+    for stack in &ledger.stacks {
+        let mut providers = Vec::new();
+        for (source, program) in &stack.providers {
+            let (source, version) =
+                (source.parse::<tfrepro_core::provider::ProviderSource>()?, program.version.clone());
+            providers.push(Provider {
+                binary: locate(Tool::Provider(source.clone()), program).await?,
+                source,
+                version,
+                memo_store: None,
+            });
+        }
+        let mut workspace =
+            Workspace::new(&scratch.path().join(&stack.name), &pending.folder.join(&stack.name), setting.clone())?;
+        workspace.reopen(&stack.root, providers)?;
+        workspace.tear_down(&ledger.imported).await?;
+    }
+    Ok(())
+}
