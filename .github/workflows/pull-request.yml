@@ -27,3 +27,24 @@ jobs:
             target
           key: tests-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'harness/cloud/sidecar/*.txt') }}
       - run: .ci/run
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/install-rust
+      - run: cargo clippy --locked --workspace --all-targets -- --deny warnings
+      - run: cargo test --locked --workspace --lib
+      # Old provider releases have no build for Apple's processors.
+      - run: cargo run --locked -- run scenarios/aws/asg-lifecycle-hook.hcl
+
+  install:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: ci/install-rust
+      - run: ci/check-install

@@ -95,7 +95,7 @@ fn an_interrupted_bisect_resumes_unless_something_changed() {
         let mut command = shelf.command(&["bisect", "s.hcl", "--json"]);
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         wait_until("the third probe runs", || outside.read("runs").len() == 3);
-        Process { id: child.id().cast_signed(), parent: 0, command: String::new() }.signal(Signal::INT);
+        Process::of(&child).signal(Signal::INT);
         assert_eq!(probed(Ran::from(child.wait_with_output().unwrap()).exits(130)).len(), 2);
         change();
         let ran = shelf.run(&["bisect", "s.hcl", "--json"]);

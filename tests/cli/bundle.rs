@@ -7,6 +7,7 @@ use tfrepro_cloud::{Cloud, REQUIREMENTS, SIDECAR_FILES, Sidecar};
 use tfrepro_toolchain::Toolchain;
 
 use crate::support::bundles::{self, Entries, text};
+use crate::support::clouds::LOCALSTACK_HOME;
 use crate::support::{Project, RANDOM, Ran, cached_binary, entries, tfrepro};
 
 fn bundle(scenario: &str, releases: &[&str]) -> (Project, Entries) {
@@ -207,8 +208,7 @@ fn modules_overlays_and_setup_travel_and_a_long_config_keeps_the_issue_short() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs the AWS CLI; .ci/run installs it and runs this"]
-async fn with_tools_the_plain_commands_show_the_bug_and_its_fix() {
+async fn the_plain_commands_show_the_bug_and_its_fix() {
     let (out, bundled) = bundle("asg-lifecycle-hook", &[]);
     bundled.iter().for_each(|(name, content)| _ = out.write(name, content));
     let (cached, platform) = (entries(), tfrepro_terraform::platform());
@@ -239,7 +239,7 @@ async fn with_tools_the_plain_commands_show_the_bug_and_its_fix() {
             .current_dir(out.path())
             .env_clear()
             .envs(cloud.environment(home.path(), &[]).unwrap());
-        script.env("PATH", format!("{}/bin:{}", out.path().display(), std::env::var("PATH").unwrap()));
+        script.env("PATH", format!("{}/bin:{}/bin:/usr/bin:/bin", out.path().display(), LOCALSTACK_HOME.display()));
         script.envs(["HOME", "TMPDIR"].map(|name| (name, home.path()))).env("CHECKPOINT_DISABLE", "1");
         script
             .env("TF_CLI_CONFIG_FILE", out.path().join("cli.tfrc"))

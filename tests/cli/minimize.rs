@@ -104,7 +104,7 @@ fn an_interrupted_search_keeps_its_best_result() {
     project.write("s.hcl", format!("{RELEASES}apply {{\nexpect {{\n{check}\n}}\n}}\n"));
     let child = project.command(&["minimize", "s.hcl"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until("a later run is held", || outside.read("runs").len() == 6);
-    Process { id: child.id().cast_signed(), parent: 0, command: String::new() }.signal(Signal::INT);
+    Process::of(&child).signal(Signal::INT);
     Ran::from(child.wait_with_output().unwrap()).exits(130).says("the best result so far");
     assert!(!project.read("minimized/config/main.tf").contains("unrelated"));
     Ran::of(&mut project.command(&["run", "minimized"])).exits(0).says("reproduced");

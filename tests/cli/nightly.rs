@@ -225,7 +225,7 @@ fn titles_and_errors_stay_text() {
 
 #[tokio::test]
 #[ignore = "needs Chromium and chromedriver; .ci/run installs them and runs it"]
-async fn with_tools_in_a_browser_changes_come_first_and_a_cell_opens_its_evidence() {
+async fn in_a_browser_changes_come_first_and_a_cell_opens_its_evidence() {
     let nights = Nights::new();
     nights.hostile();
     let browser = Browser::open(&nights.out.path().join("after/index.html")).await;

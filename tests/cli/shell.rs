@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use crate::support::clouds::LOCALSTACK_HOME;
 use crate::support::{PARAMETER, Project, Ran};
 
 /// The step after the symptom would remove what the shell is to find.
@@ -35,7 +36,9 @@ fn the_shell_opens_at_the_symptom_with_terraform_on_the_same_cloud() {
 }
 
 #[test]
-#[ignore = "needs the AWS CLI and util-linux's `script`; .ci/run installs them and runs this"]
-fn with_tools_the_aws_cli_reaches_that_cloud_too() {
-    typed_into_shell("aws ssm get-parameter --name /demo/p | cat").exits(0).says("\"Value\": \"two\"");
+#[cfg_attr(not(target_os = "linux"), ignore = "needs util-linux's `script`")]
+fn the_aws_cli_reaches_that_cloud_too() {
+    typed_into_shell(&format!("'{}/bin/aws' ssm get-parameter --name /demo/p", LOCALSTACK_HOME.display()))
+        .exits(0)
+        .says("\"Value\": \"two\"");
 }

@@ -4,6 +4,7 @@
 
 pub mod browser;
 pub mod bundles;
+pub mod clouds;
 pub mod https;
 pub mod processes;
 pub mod shelf;
@@ -82,7 +83,7 @@ impl Project {
 pub fn tfrepro(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfrepro"));
     command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
-    command.env("TFREPRO_SOURCES", "conda-forge");
+    command.env("TFREPRO_SOURCES", "conda-forge").env("AWS_EC2_METADATA_DISABLED", "true");
     for name in ["CARGO_PKG_NAME", "CLICOLOR_FORCE", "CLICOLOR", "NO_COLOR"] {
         command.env_remove(name);
     }

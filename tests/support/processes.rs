@@ -15,6 +15,10 @@ pub struct Process {
 }
 
 impl Process {
+    pub fn of(child: &Child) -> Self {
+        Self { id: child.id().cast_signed(), parent: 0, command: String::new() }
+    }
+
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_raw(self.id).unwrap(), signal).unwrap();
     }
@@ -75,7 +79,7 @@ impl HeldRun {
     }
 
     pub fn harness(&self) -> Process {
-        Process { id: self.child.id().cast_signed(), parent: 0, command: String::new() }
+        Process::of(&self.child)
     }
 
     /// Parents come before their children.

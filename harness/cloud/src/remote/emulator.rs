@@ -44,8 +44,9 @@ impl RemoteEmulator {
     }
 
     pub fn name(&self) -> String {
-        let release =
-            |info: &Info| format!("LocalStack {} {}", info.edition, info.version.split(':').next().unwrap_or_default());
+        let release = |info: &Info| {
+            format!("LocalStack {} ({} edition)", info.version.split(':').next().unwrap_or_default(), info.edition)
+        };
         self.info.as_ref().map_or("the emulator of --cloud".to_owned(), release)
     }
 
