@@ -10,6 +10,11 @@ provider "aws" {
   versions = ["5.64.0", "5.65.0"]
 }
 
+call "caller" {
+  service   = "sts"
+  operation = "GetCallerIdentity"
+}
+
 call {
   service   = "ssm"
   operation = "PutParameter"
@@ -18,7 +23,7 @@ call {
 
 import {
   address = "aws_ssm_parameter.motd"
-  id      = "arn:aws:ssm:us-east-1:123456789012:parameter/site/motd"
+  id      = "arn:aws:ssm:us-east-1:${steps.caller.result.Account}:parameter/site/motd"
   keep    = true
 }
 
