@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::Method;
-use hyper::body::Incoming;
+use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -149,9 +149,13 @@ impl Proxy {
 /// `None` if the client hung up before it had sent the whole request.
 async fn from_hyper(request: hyper::Request<Incoming>, host: String) -> Result<Option<Request>> {
     let (head, body) = request.into_parts();
+    let too_large = || anyhow!("a request to {host} is past the limit of 256 MB");
+    if body.size_hint().lower() > BODY_LIMIT as u64 {
+        return Err(too_large());
+    }
     let body = match Limited::new(body, BODY_LIMIT).collect().await {
         Ok(body) => body,
-        Err(error) if error.is::<LengthLimitError>() => bail!("a request to {host} is past the limit of 256 MB"),
+        Err(error) if error.is::<LengthLimitError>() => return Err(too_large()),
         Err(_) => return Ok(None),
     };
     let headers = head.headers.iter().filter(|(name, _)| !HOP_HEADERS.contains(&name.as_str()));

@@ -16,9 +16,8 @@ mod upstream;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::Value as Json;
 use tfrepro_core::outcome::{Call, Outcome};
 use tfrepro_core::scenario::{FaultStep, OperationName};
@@ -189,7 +188,6 @@ impl Cloud {
     pub async fn end_step(&self, outcome: &mut Outcome) -> Result<()> {
         outcome.calls = self.recorder.take_calls();
         outcome.troubles.extend(self.take_troubles());
-        let alive = tokio::time::timeout(Duration::from_secs(30), self.recorder.backend.upstream.emulator.ping());
-        alive.await.context("the emulator hangs")?
+        self.recorder.backend.upstream.emulator.ping().await
     }
 }

@@ -8,8 +8,10 @@ use std::os::unix::net::UnixStream as StdUnixStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
@@ -18,6 +20,9 @@ use tfrepro_core::timings::{Part, Stopwatch};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
+
+/// Loading moto for the first time takes a good part of this on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(90);
 
 pub const REQUIREMENTS: &str =
     concat!(include_str!("../sidecar/requirements.txt"), include_str!("../sidecar/schemas.txt"));
@@ -40,6 +45,8 @@ pub struct Sidecar {
     process: Child,
     control: StdUnixStream,
     log: Arc<File>,
+    /// Set by a fork that never came to life.
+    is_stuck: Arc<AtomicBool>,
 }
 
 impl Sidecar {
@@ -58,11 +65,11 @@ impl Sidecar {
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(log.try_clone()?);
         group.adopt(&mut command);
         let process = command.spawn().context("cannot start the emulator's Python")?;
-        Ok(Self { group: Some(group), process, control, log: Arc::new(log) })
+        Ok(Self { group: Some(group), process, control, log: Arc::new(log), is_stuck: Arc::default() })
     }
 
     pub fn is_running(&mut self) -> bool {
-        matches!(self.process.try_wait(), Ok(None))
+        matches!(self.process.try_wait(), Ok(None)) && !self.is_stuck.load(Ordering::SeqCst)
     }
 
     /// A moto that shares no state with any other.
@@ -76,7 +83,8 @@ impl Sidecar {
             .context("the emulator stopped")?;
         ours.set_nonblocking(true)?;
         let connection = Arc::new(Mutex::new(BufReader::new(UnixStream::from_std(ours)?)));
-        Ok(Emulator { connection: Some(connection), log: Some(Arc::clone(&self.log)), stopwatch })
+        let (log, is_sidecar_stuck) = (Some(Arc::clone(&self.log)), Arc::clone(&self.is_stuck));
+        Ok(Emulator { connection: Some(connection), log, stopwatch, is_sidecar_stuck, ..Emulator::default() })
     }
 }
 
@@ -94,6 +102,9 @@ pub struct Emulator {
     connection: Option<Arc<Mutex<BufReader<UnixStream>>>>,
     stopwatch: Stopwatch,
     log: Option<Arc<File>>,
+    has_answered: AtomicBool,
+    hangs: AtomicBool,
+    is_sidecar_stuck: Arc<AtomicBool>,
 }
 
 impl Emulator {
@@ -104,6 +115,7 @@ impl Emulator {
             .connection
             .clone()
             .context("an AWS call was made, but only a config that uses aws or awscc gets a cloud")?;
+        ensure!(!self.hangs.load(Ordering::SeqCst), "the emulator hangs");
         // In a task of its own, so that a caller who gives up leaves no half-read answer behind.
         let exchange = tokio::spawn(async move {
             let (mut connection, mut answer) = (connection.lock().await, String::new());
@@ -111,8 +123,15 @@ impl Emulator {
             ensure!(connection.read_line(&mut answer).await? > 0 && answer.ends_with('\n'));
             Ok(answer)
         });
-        let answer =
-            exchange.await?.map_err(|_: anyhow::Error| anyhow!("the emulator stopped{}", self.last_words()))?;
+        let has_answered = self.has_answered.load(Ordering::SeqCst);
+        let patience = if has_answered && handler == "ping" { PATIENCE / 4 } else { PATIENCE };
+        let Ok(exchanged) = tokio::time::timeout(patience, exchange).await else {
+            self.hangs.store(true, Ordering::SeqCst);
+            self.is_sidecar_stuck.fetch_or(!self.has_answered.load(Ordering::SeqCst), Ordering::SeqCst);
+            bail!("the emulator hangs");
+        };
+        let answer = exchanged?.map_err(|_: anyhow::Error| anyhow!("the emulator stopped{}", self.last_words()))?;
+        self.has_answered.store(true, Ordering::SeqCst);
         serde_json::from_str::<Result<T, String>>(&answer)?
             .map_err(|error| anyhow!("the emulator failed in {handler}: {error}"))
     }
@@ -124,6 +143,11 @@ impl Emulator {
     fn last_words(&self) -> String {
         let mut text = String::new();
         let _ = self.log.as_deref().map(|mut log| log.rewind().and_then(|()| log.read_to_string(&mut text)));
-        text.lines().next_back().map(|line| format!(" (its last message: {line})")).unwrap_or_default()
+        let advice = if self.has_answered.load(Ordering::SeqCst) {
+            ""
+        } else {
+            "; if it never starts, `tfrepro cache prune --max 1KB` has it installed anew"
+        };
+        text.lines().next_back().map(|line| format!(" (its last message: {line}){advice}")).unwrap_or_default()
     }
 }

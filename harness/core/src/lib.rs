@@ -2,9 +2,11 @@
 //! and verdicts. Internal to the `tfrepro` crate, with no stability promise.
 
 pub mod config;
+pub mod document;
 pub mod expr;
 pub mod hcl;
 pub mod intake;
+pub mod manifest;
 pub mod outcome;
 pub mod path;
 pub mod plan;
@@ -12,6 +14,7 @@ pub mod process_group;
 pub mod provider;
 pub mod scenario;
 pub mod schema;
+pub mod scratch;
 pub mod search;
 pub mod secrets;
 pub mod source;

@@ -120,7 +120,17 @@ impl Value {
     }
 
     pub fn abridged(&self, width: usize) -> String {
-        let mut text = self.to_string();
+        /// Refuses more text, so that a vast value is not written out only to be cut.
+        struct Room(String, usize);
+        impl fmt::Write for Room {
+            fn write_str(&mut self, more: &str) -> fmt::Result {
+                self.0.extend(more.chars().take(self.1 + 1));
+                if self.0.chars().count() > self.1 { Err(fmt::Error) } else { Ok(()) }
+            }
+        }
+        let mut room = Room(String::new(), width);
+        let _ = fmt::write(&mut room, format_args!("{self}"));
+        let mut text = room.0;
         if let Some((cut, _)) = text.char_indices().nth(width) {
             text.replace_range(cut.., "…");
         }
@@ -137,11 +147,21 @@ impl fmt::Display for Value {
             Self::Bool(value) => write!(f, "{value}"),
             Self::Number(number) => write!(f, "{number}"),
             Self::String(text) => write!(f, "{}", Json::from(&**text)),
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => {
+                f.write_str("[")?;
+                items
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(place, item)| write!(f, "{}{item}", if place == 0 { "" } else { ", " }))?;
+                f.write_str("]")
+            }
             Self::Object(fields) if fields.is_empty() => f.write_str("{}"),
             Self::Object(fields) => {
-                let fields: Vec<_> = fields.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-                write!(f, "{{ {} }}", fields.join(", "))
+                let mut entries = fields.iter().enumerate();
+                entries.try_for_each(|(place, (key, value))| {
+                    write!(f, "{} {key} = {value}", if place == 0 { "{" } else { "," })
+                })?;
+                f.write_str(" }")
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Drives the Terraform CLI in a private copy of a config. Internal to the `tfrepro` crate, with
 //! no stability promise.
 
+mod frozen;
 mod import;
+mod log;
 mod messages;
 mod process;
 mod relay;

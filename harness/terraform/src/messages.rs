@@ -1,5 +1,7 @@
 //! Reads Terraform's `-json` stream, and tells a provider's failure from trouble on our side.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use tfrepro_core::outcome::Outcome;
 
@@ -82,7 +84,8 @@ const OUT_OF_RESOURCES: &[&str] = &[
 
 /// Adds one command's messages to the outcome of its step.
 pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
-    let mut errors = Vec::new();
+    outcome.troubles.extend(finished.trouble.clone());
+    let (mut errors, mut warnings) = (Vec::new(), BTreeSet::from_iter(outcome.warnings.clone()));
     let mut interrupted = false;
     for line in String::from_utf8_lossy(&finished.stdout).lines() {
         let Ok(message) = serde_json::from_str::<Message>(line) else {
@@ -91,7 +94,7 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
         };
         match (message.diagnostic, message.change) {
             (Some(diagnostic), _) if diagnostic.severity == "error" => errors.push(diagnostic.text()),
-            (Some(warning), _) if !outcome.warnings.contains(&warning.text()) => outcome.warnings.push(warning.text()),
+            (Some(warning), _) if warnings.insert(warning.text()) => outcome.warnings.push(warning.text()),
             (None, Some(change)) if message.kind.as_deref() == Some("planned_change") => {
                 let action = if change.action == "remove" { "forget".to_owned() } else { change.action };
                 outcome.actions.entry(change.resource.addr).or_insert(action);
@@ -133,6 +136,7 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
     let warnings =
         stdout.split("\nWarning: ").skip(1).map(|warning| warning.split_whitespace().collect::<Vec<_>>().join(" "));
     outcome.warnings.extend(warnings);
+    outcome.troubles.extend(finished.trouble.clone());
     let interrupted = stdout.lines().any(|line| line.starts_with(INTERRUPTED));
     conclude(outcome, finished.ending, Vec::new(), &(paragraphs.join("\n") + stack), interrupted);
 }

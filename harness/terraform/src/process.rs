@@ -9,11 +9,13 @@ use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use tfrepro_core::process_group::ProcessGroup;
 use tfrepro_core::version::{Cli, Version};
-use tokio::io::AsyncReadExt;
 use tokio::net::unix::pipe::Receiver;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
+
+use crate::frozen;
+use crate::log::Log;
 
 /// How long Terraform gets to save its state after SIGINT.
 const GRACE: Duration = Duration::from_secs(10);
@@ -33,17 +35,21 @@ pub struct Finished {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: String,
+    /// What makes this command's messages no evidence, however it ended.
+    pub trouble: Option<String>,
 }
 
-/// With `must_save_state`, it gets the time for that even if the harness is killed.
-pub async fn run(
-    mut command: Command,
-    deadline: Instant,
-    cancel: &CancellationToken,
-    must_save_state: bool,
-) -> Result<Finished> {
+#[derive(Clone, Copy, Default)]
+pub struct Care {
+    /// It gets the time to save its state even if the harness is killed.
+    pub must_save_state: bool,
+    /// Standard output is a document, of which nothing may be cut.
+    pub prints_document: bool,
+}
+
+pub async fn run(mut command: Command, deadline: Instant, cancel: &CancellationToken, care: Care) -> Result<Finished> {
     if cancel.is_cancelled() {
-        return Ok(Finished { ending: Ending::Cancelled, stdout: Vec::new(), stderr: String::new() });
+        return Ok(Finished { ending: Ending::Cancelled, stdout: Vec::new(), stderr: String::new(), trouble: None });
     }
     let ((out, their_out), (err, their_err)) = (std::io::pipe()?, std::io::pipe()?);
     let mut group = ProcessGroup::holding([out.try_clone()?, err.try_clone()?])?;
@@ -53,8 +59,9 @@ pub async fn run(
         command.spawn().with_context(|| format!("cannot start {}", command.as_std().get_program().display()))?;
     // It holds the pipes' other ends open.
     drop(command);
-    child.id().filter(|_| must_save_state).map(|pid| group.spare(pid)).transpose()?;
-    let (mut out, mut err) = (Receiver::from_owned_fd(out.into())?, Receiver::from_owned_fd(err.into())?);
+    child.id().filter(|_| care.must_save_state).map(|pid| group.spare(pid)).transpose()?;
+    let mut frozen = None;
+    let (out, err) = (Receiver::from_owned_fd(out.into())?, Receiver::from_owned_fd(err.into())?);
     let supervise = async {
         // Dropping the group ends any straggler that would keep the pipes open.
         let _group = group;
@@ -67,15 +74,19 @@ pub async fn run(
             () = sleep_until(deadline) => Ending::TimedOut,
             () = cancel.cancelled() => Ending::Cancelled,
         };
+        frozen = (stopped == Ending::TimedOut).then(frozen::stopped_descendant).flatten();
         if let Some(pid) = child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
             kill_process(pid, Signal::INT)?;
             let _ = timeout(GRACE, child.wait()).await;
         }
         Ok(stopped)
     };
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let (ending, ..) = tokio::try_join!(supervise, out.read_to_end(&mut stdout), err.read_to_end(&mut stderr))?;
-    Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
+    let stdout = async { if care.prints_document { Log::read_whole(out).await } else { Log::read(out).await } };
+    let (ending, stdout, stderr) = tokio::try_join!(supervise, stdout, Log::read(err))?;
+    let cut = (stdout.is_cut || stderr.is_cut)
+        .then(|| "Terraform's messages are past the limit of 8 MB, and were cut".to_owned());
+    let trouble = frozen.map(|name| format!("the process {name} was stopped from outside")).or(cut);
+    Ok(Finished { ending, stdout: stdout.bytes, stderr: String::from_utf8_lossy(&stderr.bytes).into_owned(), trouble })
 }
 
 /// Runs a command that needs no config, provider or network.
@@ -83,7 +94,7 @@ async fn ask(binary: &Path, arguments: &[&str], folder: &Path) -> Result<Finishe
     let mut command = Command::new(binary);
     command.args(arguments).current_dir(folder).env_clear();
     command.env("CHECKPOINT_DISABLE", "1").env("TF_CLI_CONFIG_FILE", "/dev/null");
-    run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new(), false).await
+    run(command, Instant::now() + Duration::from_secs(60), &CancellationToken::new(), Care::default()).await
 }
 
 /// Asks a binary that the user supplied what it is.

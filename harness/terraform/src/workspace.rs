@@ -18,7 +18,7 @@ use tokio::process::Command;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::process::{self, Ending, Finished};
+use crate::process::{self, Care, Ending, Finished};
 use crate::relay::{Launcher, Memo, Relay};
 
 const COPY: &str = "config";
@@ -231,8 +231,13 @@ impl Workspace {
 
     /// A relayed provider's panic is put where Terraform would have printed it.
     pub(crate) async fn execute(&self, command: Command, deadline: Instant) -> Result<Finished> {
+        self.execute_with(command, deadline, Care { must_save_state: self.setting.is_lasting, prints_document: false })
+            .await
+    }
+
+    async fn execute_with(&self, command: Command, deadline: Instant, care: Care) -> Result<Finished> {
         let _at_work = self.setting.stopwatch.enter(Part::Terraform);
-        let mut finished = process::run(command, deadline, &self.setting.cancel, self.setting.is_lasting).await?;
+        let mut finished = process::run(command, deadline, &self.setting.cancel, care).await?;
         finished.stderr.extend(self.relays.values().flat_map(Relay::end_command).map(|stack| format!("\n{stack}\n")));
         Ok(finished)
     }
@@ -241,7 +246,13 @@ impl Workspace {
     pub(crate) async fn output(&self, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         let mut command = self.command();
         command.args(arguments);
-        let finished = self.execute(command, Instant::now() + DEFAULT_TIMEOUT).await?;
+        let finished = self
+            .execute_with(
+                command,
+                Instant::now() + DEFAULT_TIMEOUT,
+                Care { must_save_state: false, prints_document: true },
+            )
+            .await?;
         let message = finished.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
         ensure!(
             finished.ending == Ending::Succeeded,

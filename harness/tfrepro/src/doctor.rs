@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
+use tfrepro_core::scratch::Scratch;
 use tfrepro_toolchain::{Cache, Toolchain};
 
 use crate::report::plural;
-use crate::run::{pending_folders, scratch_folder};
+use crate::run::pending_folders;
 
 /// Terraform, moto, and two recent aws releases.
 const ROOM_NEEDED: u64 = 4_000_000_000;
@@ -118,7 +119,7 @@ fn disk(cache: &Cache) -> Result<String> {
         let existing = folder.ancestors().find(|outer| outer.exists()).unwrap_or(folder);
         rustix::fs::statvfs(existing).map(|disk| disk.f_bavail * disk.f_frsize)
     };
-    let (for_cache, for_copies) = (free(cache.root())?, free(scratch_folder()?.path())?);
+    let (for_cache, for_copies) = (free(cache.root())?, free(Scratch::new()?.path())?);
     let [cache_text, copies_text] = [for_cache, for_copies].map(|bytes| ByteSize(bytes).display().si());
     ensure!(
         for_cache + cache.bytes() >= ROOM_NEEDED,

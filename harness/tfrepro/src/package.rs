@@ -8,11 +8,11 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
 use regex::Regex;
-use tempfile::TempDir;
 use tfrepro_core::config::{Config, Export, Layout, is_automatic, is_code};
 use tfrepro_core::hcl;
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::Scenario;
+use tfrepro_core::scratch::Scratch;
 use tfrepro_core::source::{Mistake, Source};
 use tfrepro_core::version::Version;
 use tfrepro_toolchain::Toolchain;
@@ -27,7 +27,7 @@ pub struct Files(pub BTreeMap<PathBuf, Vec<u8>>);
 /// Files on disk, for as long as this lives.
 pub struct Unpacked {
     pub loaded: Arc<Loaded>,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 impl Files {
@@ -53,7 +53,7 @@ impl Files {
 
     /// Refuses a scenario that reaches outside these files. Messages call the folder `name`.
     pub fn unpack(&self, name: &Path) -> Result<Result<Unpacked, Vec<Mistake>>> {
-        let folder = crate::run::scratch_folder()?;
+        let folder = Scratch::new()?;
         self.write(folder.path())?;
         let loaded = Loaded::read_bundled(&folder.path().canonicalize()?, name);
         Ok(loaded.map(|loaded| Unpacked { loaded, _folder: folder }))

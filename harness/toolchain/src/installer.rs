@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tfrepro_core::process_group::ProcessGroup;
@@ -9,12 +10,18 @@ use tokio::process::Command;
 
 use crate::cli_config::CliConfig;
 
+/// Not all of them give up on a download that has stalled.
+const PATIENCE: Duration = Duration::from_secs(1800);
+
 pub async fn run(command: &mut Command) -> Result<Vec<u8>> {
     let group = ProcessGroup::new()?;
     group.adopt(command.as_std_mut());
     let program = command.as_std().get_program().to_owned();
     let name = Path::new(&program).file_name().unwrap_or_default().display();
-    let output = command.stdin(Stdio::null()).output().await.with_context(|| format!("cannot start {name}"))?;
+    let output = tokio::time::timeout(PATIENCE, command.stdin(Stdio::null()).output()).await;
+    let output = output
+        .with_context(|| format!("{name} did not finish in 30 minutes"))?
+        .with_context(|| format!("cannot start {name}"))?;
     ensure!(output.status.success(), "{name} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(output.stdout)
 }

@@ -71,6 +71,7 @@ pub struct Toolchain {
     sources: Vec<Source>,
     conda: Conda,
     progress: Progress,
+    patience: Duration,
     /// Made on first use: loading certificates would slow down every run that needs no network.
     client: OnceLock<reqwest::Client>,
     users_terraform: OnceLock<PathBuf>,
@@ -89,6 +90,7 @@ impl Toolchain {
             cache,
             sources: settings.sources,
             conda,
+            patience: settings.patience,
             progress,
             client: OnceLock::new(),
             users_terraform: OnceLock::new(),
@@ -112,7 +114,7 @@ impl Toolchain {
         let client = reqwest::Client::builder()
             .user_agent(concat!("tfrepro/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(Duration::from_secs(10))
-            .read_timeout(Duration::from_secs(120))
+            .read_timeout(self.patience)
             // An idle connection dies with the runtime that opened it, and each test has its own.
             .pool_max_idle_per_host(0)
             .build()?;

@@ -5,14 +5,14 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
-use tempfile::TempDir;
 use tfrepro_core::config::{FetchedFolders, RemoteModule};
+use tfrepro_core::scratch::Scratch;
 
 use crate::progress::Task;
 use crate::{Toolchain, installer};
 
 /// Kept only as long as the process: a branch or a version range may mean another module tomorrow.
-pub type Fetched = BTreeMap<RemoteModule, (TempDir, FetchedFolders)>;
+pub type Fetched = BTreeMap<RemoteModule, (Scratch, FetchedFolders)>;
 
 impl Toolchain {
     pub async fn module(&self, module: &RemoteModule) -> Result<FetchedFolders> {
@@ -21,7 +21,7 @@ impl Toolchain {
             return Ok(folders.clone());
         }
         let _task = Task::start(&self.progress, format!("module {}", module.source));
-        let scratch = tempfile::Builder::new().prefix("tfrepro-module-").tempdir()?;
+        let scratch = Scratch::new()?;
         fs::write(scratch.path().join("main.tf.json"), caller(module).to_string())?;
         let (terraform, _lease) = self.downloader().await?;
         installer::run(installer::terraform(&terraform, scratch.path())?.args(["get", "-no-color"])).await?;

@@ -3,6 +3,7 @@
 use std::env;
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use etcetera::BaseStrategy;
@@ -32,6 +33,8 @@ pub struct Settings {
     pub cache_max: u64,
     pub sources: Vec<Source>,
     pub conda_channel: String,
+    /// How long a download may be silent.
+    pub patience: Duration,
 }
 
 impl Settings {
@@ -49,6 +52,7 @@ impl Settings {
             cache_dir: cache_dir
                 .ok_or_else(|| Mistake::new("there is no folder for the cache").help("set TFREPRO_CACHE_DIR"))?,
             cache_max: cache_max.as_u64(),
+            patience: Duration::from_secs(60),
             sources: env::var("TFREPRO_SOURCES").map_or(Ok(Source::ALL.to_vec()), |names| sources(&names))?,
             conda_channel: filled("TFREPRO_CONDA_CHANNEL").unwrap_or_else(|| Source::CondaForge.to_string()),
         })

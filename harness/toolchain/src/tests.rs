@@ -21,11 +21,13 @@ fn package() -> Vec<u8> {
     archive.into_inner().unwrap().finish().unwrap()
 }
 
-/// Serves releases 1.0.0 and 1.2.0, and a 1.3.0 that does not match its checksum.
+/// Serves releases 1.0.0 and 1.2.0. 1.3.0 does not match its checksum, 1.4.0 is cut short, and 1.5.0 stalls.
 fn channel(requests: Arc<Mutex<Vec<String>>>) -> String {
     let subdir = rattler_conda_types::Subdir::current().unwrap();
     let (mut files, mut records) = (HashMap::new(), serde_json::Map::new());
-    for (version, hashed) in [("1.0.0", package()), ("1.2.0", package()), ("1.3.0", Vec::new())] {
+    for (version, hashed) in
+        [("1.0.0", package()), ("1.2.0", package()), ("1.3.0", Vec::new()), ("1.4.0", package()), ("1.5.0", package())]
+    {
         let name = format!("terraform-provider-demo-{version}-0.tar.bz2");
         let sha256 = hex::encode(Sha256::digest(hashed));
         files.insert(format!("/{subdir}/{name}"), package());
@@ -41,6 +43,7 @@ fn channel(requests: Arc<Mutex<Vec<String>>>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
+        let mut stalled = Vec::new();
         for mut stream in listener.incoming().flatten() {
             let head: Vec<_> =
                 BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
@@ -49,7 +52,17 @@ fn channel(requests: Arc<Mutex<Vec<String>>>) -> String {
             let (status, body) = files.get(path).map_or((404, &[][..]), |body| (200, body));
             let _ =
                 write!(stream, "HTTP/1.1 {status} -\r\nconnection: close\r\ncontent-length: {}\r\n\r\n", body.len());
-            let _ = stream.write_all(if method == "HEAD" { &[] } else { body });
+            let is_partial = path.contains("-1.4.0-") || path.contains("-1.5.0-");
+            let _ = stream.write_all(
+                &body[..if method == "HEAD" {
+                    0
+                } else if is_partial {
+                    body.len() / 2
+                } else {
+                    body.len()
+                }],
+            );
+            stalled.extend(path.contains("-1.5.0-").then_some(stream));
         }
     });
     url
@@ -61,6 +74,7 @@ async fn releases_are_verified_cached_and_listed() {
     let settings = Settings {
         cache_dir: folder.path().to_owned(),
         cache_max: 0,
+        patience: Duration::from_secs(3),
         sources: vec![Source::CondaForge],
         conda_channel: channel(Arc::clone(&requests)),
     };
@@ -73,6 +87,9 @@ async fn releases_are_verified_cached_and_listed() {
     assert_eq!(std::fs::read(fetch("1.0.0").await.unwrap().binary).unwrap(), CONTENT);
     let damaged = fetch("1.3.0").await.unwrap_err();
     assert!(damaged.contains("mismatch"), "{damaged}");
+    for broken in ["1.4.0", "1.5.0"] {
+        assert!(fetch(broken).await.unwrap_err().contains("could not fetch"));
+    }
     let absent = fetch("1.1.0").await.unwrap_err();
     assert!(absent.contains("nearest: 1.0.0 and 1.2.0"), "{absent}");
     assert_eq!(toolchain.cache().entries().len(), 1);

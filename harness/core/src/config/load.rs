@@ -1,6 +1,6 @@
 //! Reads a config's folder, and the local modules that it reaches.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use super::{Config, Module};
 use crate::source::{Mistake, Source};
 
 const FILE_LIMIT: usize = 10_000;
+const NESTING_LIMIT: usize = 64;
 const SIZE_LIMIT: u64 = 100_000_000;
 
 impl Config {
@@ -60,7 +61,16 @@ impl Config {
 
     /// Loads what the last module of `callers` calls, unless it is loaded already or not yet fetched.
     pub(super) fn add_called_modules(&mut self, callers: &mut Vec<PathBuf>) -> Result<(), Mistake> {
-        let Some(folder) = callers.last().cloned() else { return Ok(()) };
+        self.add_called_modules_once(callers, &mut BTreeSet::new())
+    }
+
+    /// `seen` keeps modules that share their own from being walked once for each way to them.
+    fn add_called_modules_once(
+        &mut self,
+        callers: &mut Vec<PathBuf>,
+        seen: &mut BTreeSet<PathBuf>,
+    ) -> Result<(), Mistake> {
+        let Some(folder) = callers.last().cloned().filter(|folder| seen.insert(folder.clone())) else { return Ok(()) };
         let module = self.modules[&folder].clone();
         for call in module.calls().into_values() {
             if self.boundary.is_some() && call.remote().is_some() {
@@ -78,8 +88,11 @@ impl Config {
             if callers.iter().any(|caller| self.modules[caller].origin == self.modules[&child].origin) {
                 return Err(call.source.at.mistake("this module calls itself").help("break the cycle"));
             }
+            if callers.len() > NESTING_LIMIT {
+                return Err(call.source.at.mistake(format!("modules are nested past the limit of {NESTING_LIMIT}")));
+            }
             callers.push(child);
-            self.add_called_modules(callers)?;
+            self.add_called_modules_once(callers, seen)?;
             callers.pop();
         }
         Ok(())

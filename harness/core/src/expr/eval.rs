@@ -10,16 +10,14 @@ use hcl_edit::template::{Directive, Element, Template};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Trace;
+use super::cost::{self, WORK_LIMIT};
 use super::functions::{self, Body};
 use crate::source::{Located, Mistake, Source};
 use crate::value::{Fields, Value};
 
-/// Sub-expressions that one evaluation may visit.
-const WORK_LIMIT: usize = 5_000_000;
-
 pub(super) fn trace(tree: &Expression, source: &Arc<Source>, names: &Fields) -> Trace {
     let mut evaluator = Evaluator { source, names, locals: Vec::new(), parts: Vec::new(), work: 0 };
-    let result = evaluator.eval(tree).and_then(wholly_known);
+    let result = evaluator.eval(tree).and_then(|value| evaluator.whole(value));
     Trace { result: result.map_err(|failure| failure.mistake.at(&source.locate(tree))), parts: evaluator.parts }
 }
 
@@ -56,13 +54,6 @@ fn known(value: Value) -> Result {
     }
 }
 
-fn wholly_known(value: Value) -> Result {
-    match value.first_unknown() {
-        Some(reason) => Err(Failure::uncatchable(format!("a part of the value {reason}"))),
-        None => Ok(value),
-    }
-}
-
 /// Terraform composes accents in every string, so a literal must match that form.
 fn literal(text: &str) -> String {
     text.nfc().collect()
@@ -90,11 +81,29 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn eval_quietly(&mut self, node: &Expression) -> Result {
-        self.work += 1;
+    fn charge(&mut self, cost: usize) -> Result<()> {
+        self.work = self.work.saturating_add(cost);
         if self.work > WORK_LIMIT {
-            return Err(Failure::uncatchable(format!("the expression takes more than {WORK_LIMIT} operations")));
+            return Err(Failure::uncatchable("the expression is past the limit of 2 million operations".to_owned()));
         }
+        Ok(())
+    }
+
+    /// For a value that is about to be read through, and so must hold nothing unknown.
+    fn whole(&mut self, value: Value) -> Result {
+        self.charge(cost::of_value(&value))?;
+        match value.first_unknown() {
+            Some(reason) => Err(Failure::uncatchable(format!("a part of the value {reason}"))),
+            None => Ok(value),
+        }
+    }
+
+    fn append(&mut self, output: &mut String, text: &str) -> Result<()> {
+        self.charge(cost::of_text(text.len())).map(|()| output.push_str(text))
+    }
+
+    fn eval_quietly(&mut self, node: &Expression) -> Result {
+        self.charge(1 + node.as_str().map_or(0, |text| cost::of_text(text.len())))?;
         let value = self.dispatch(node).and_then(known);
         value.map_err(|failure| Failure { mistake: failure.mistake.at(&self.source.locate(node)), ..failure })
     }
@@ -164,8 +173,8 @@ impl Evaluator<'_> {
         let right = self.eval(&operation.rhs_expr)?;
         Ok(match operator {
             And | Or => right.as_bool()?.into(),
-            Eq => (wholly_known(left)? == wholly_known(right)?).into(),
-            NotEq => (wholly_known(left)? != wholly_known(right)?).into(),
+            Eq => (self.whole(left)? == self.whole(right)?).into(),
+            NotEq => (self.whole(left)? != self.whole(right)?).into(),
             Less => (left.as_number()? < right.as_number()?).into(),
             LessEq => (left.as_number()? <= right.as_number()?).into(),
             Greater => (left.as_number()? > right.as_number()?).into(),
@@ -198,6 +207,7 @@ impl Evaluator<'_> {
                         Value::Null => Vec::new(),
                         single => vec![single],
                     };
+                    self.charge(items.len().saturating_mul(for_each.len() + 1))?;
                     let mapped = items.into_iter().map(|item| self.traverse(known(item)?, for_each));
                     Value::list(mapped.collect::<Result<Vec<_>>>()?)
                 }
@@ -228,13 +238,16 @@ impl Evaluator<'_> {
             arguments.extend_from_slice(last.as_list()?);
         }
         let apply = match functions::find(name, Some(arguments.len()))? {
-            Body::Shallow(apply) => apply,
+            // The length of a list is known, and checks ask for it in loops.
+            Body::Shallow(apply) if name == "length" && arguments[0].as_list().is_ok() => apply,
+            Body::Shallow(apply) => self.charge(arguments.iter().map(cost::of_top).sum()).map(|()| apply)?,
             Body::Deep(apply) => {
-                arguments = arguments.into_iter().map(wholly_known).collect::<Result<_>>()?;
+                arguments = arguments.into_iter().map(|argument| self.whole(argument)).collect::<Result<_>>()?;
                 apply
             }
             Body::Try | Body::Can => unreachable!("lazy functions returned above"),
         };
+        self.charge(cost::of_function(name, &arguments))?;
         Ok(apply(&arguments).map_err(|message| format!("{name}: {message}"))?)
     }
 
@@ -278,6 +291,7 @@ impl Evaluator<'_> {
             Value::Object(fields) => fields.iter().map(|(key, item)| (key.into(), item.clone())).collect(),
             other => return Err(other.is_not("a list or an object").into()),
         };
+        self.charge(pairs.len())?;
         let outer = self.locals.len();
         pairs.into_iter().try_for_each(|(key, value)| {
             self.locals.extend(key_name.map(|name| (name.to_owned(), key)));
@@ -313,9 +327,12 @@ impl Evaluator<'_> {
                     if template.get(position + 1).map_or(trim_end, |next| strips(next).0) {
                         text = text.trim_end();
                     }
-                    output += &literal(text);
+                    self.append(&mut output, &literal(text))?;
                 }
-                Element::Interpolation(inner) => output += &self.eval(&inner.expr)?.as_text()?,
+                Element::Interpolation(inner) => {
+                    let text = self.eval(&inner.expr)?.as_text()?;
+                    self.append(&mut output, &text)?;
+                }
                 Element::Directive(directive) => output += &self.directive(directive)?,
             }
         }
@@ -360,10 +377,12 @@ fn index(collection: &Value, key: &Value) -> Result {
             Ok(fields.get(&*key).ok_or_else(missing)?.clone())
         }
         Value::List(items) => {
-            let position = key.as_index().map_err(|_| format!("a list has no {key}: pick an item first, as in [0]"))?;
+            let position = key
+                .as_index()
+                .map_err(|_| format!("a list has no {}: pick an item first, as in [0]", key.abridged(60)))?;
             let missing = || format!("there is no item {position} in a list of {}", items.len());
             Ok(items.get(position).ok_or_else(missing)?.clone())
         }
-        other => Err(format!("{} has no {key}", other.abridged(60)).into()),
+        other => Err(format!("{} has no {}", other.abridged(60), key.abridged(60)).into()),
     }
 }

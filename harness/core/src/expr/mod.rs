@@ -1,5 +1,6 @@
 //! The expressions of a scenario: checked when the file is read, evaluated when its step runs.
 
+mod cost;
 mod eval;
 mod functions;
 mod shape;

@@ -10,6 +10,9 @@ use super::functions;
 use crate::path::Segment;
 use crate::source::{Located, Mistake, Source};
 
+/// As for nesting: each splat in a path nests what follows it.
+const PATH_LIMIT: usize = 64;
+
 /// What `tfrepro new` writes where it would have to guess.
 pub const GAP: &str = "TODO";
 
@@ -143,6 +146,9 @@ impl Checker<'_> {
 
     fn traversal(&mut self, traversal: &Traversal) -> Result<Shape, Mistake> {
         let root = self.source.locate(&traversal.expr);
+        if traversal.operators.len() > PATH_LIMIT {
+            return Err(root.mistake(format!("this path is past the limit of {PATH_LIMIT} steps")));
+        }
         let mut shape = match &traversal.expr {
             Expression::Variable(name) => self.variable(name, &traversal.operators).map_err(|m| m.at(&root))?,
             other => self.shape_of(other),

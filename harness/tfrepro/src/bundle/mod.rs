@@ -10,16 +10,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
+use tfrepro_core::document;
+use tfrepro_core::manifest::MANIFEST;
 use tfrepro_core::outcome::Call;
 use tfrepro_core::secrets::Scrubber;
 use tfrepro_core::verdict::Verdict;
 
-use self::manifest::{MANIFEST, Manifest};
 pub use self::plain::PlainStep;
 use self::scrub::Rehearsal;
 use crate::package::{Assets, Files, Package};
 use crate::report::issue::Issue;
-use crate::report::{json, public};
+use crate::report::public;
 use crate::run::RunResult;
 use crate::runner::Runner;
 
@@ -53,7 +54,7 @@ pub async fn make(runner: &Runner, runs: &[RunResult]) -> Result<Bundle> {
     let first = plain::snapshot(&package, &package.config, &scrubber)?.0;
     let issue = Issue { runs, shown, steps: &steps, config: &first, scrubber: &scrubber, elsewhere };
     files.0.insert("issue.md".into(), issue.render().into());
-    files.0.insert(MANIFEST.into(), json::document(json!(Manifest::new(runs, &files))).into());
+    files.0.insert(MANIFEST.into(), document::render(json!(manifest::record(runs, &files))).into());
 
     let is_written = |(_, own): &(&str, _)| scrub::files(&package.files, &Scrubber::new(own, &[])) != package.files;
     let scrubbed = secrets.by_place().into_iter().filter(is_written).map(|(place, _)| place.to_owned()).collect();

@@ -43,7 +43,7 @@ pub async fn run(args: &Args) -> Result<Exit> {
     let out =
         args.out.clone().unwrap_or_else(|| Path::new(args.file.file_name().unwrap_or_default()).with_extension("zip"));
     // An earlier bundle may be replaced, and nothing else.
-    if !archive::read(&out).is_ok_and(|files| bundle::manifest::Manifest::read(&out, &files).is_ok()) {
+    if !archive::read(&out).is_ok_and(|files| bundle::manifest::read(&out, &files).is_ok()) {
         output::refuse_existing(&out)?;
     }
     let runner = Runner::new(&args.engine, Live::default()).await?;

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
+use tfrepro_core::document;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Release, parse_version};
 
@@ -32,7 +33,7 @@ pub fn check(args: &Args) -> Exit {
     print_mistakes(&mistakes);
     if args.json {
         let valid: Json = scenarios.iter().map(|scenario| scenario.path().to_string_lossy()).collect();
-        report::to_stdout(&json::document(
+        report::to_stdout(&document::render(
             json!({ "valid": valid, "mistakes": mistakes.iter().map(json::mistake).collect::<Json>() }),
         ));
     } else {

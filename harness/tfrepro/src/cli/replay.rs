@@ -2,12 +2,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use tfrepro_core::manifest::Manifest;
 use tfrepro_core::verdict::{Standing, Verdict};
 use tfrepro_core::version::Release;
 
 use super::Exit;
-use crate::bundle::archive;
-use crate::bundle::manifest::Manifest;
+use crate::bundle::{archive, manifest};
 use crate::discover::{Loaded, Mistakes};
 use crate::options::{Build, CliChoice, RunOptions};
 use crate::report::live::Live;
@@ -36,14 +36,15 @@ pub struct Args {
 #[tokio::main]
 pub async fn run(args: &Args) -> Result<Exit> {
     let files = archive::read(&args.file)?;
-    let manifest = Manifest::read(&args.file, &files)?;
+    let manifest = manifest::read(&args.file, &files)?;
     let unpacked = files.unpack(&args.file)?.map_err(Mistakes)?;
     if !args.trust {
         unpacked.loaded.refuse_host_access()?;
     }
     let runner = Runner::new(&args.options.engine(), Live::default()).await?;
     let mut notes = Vec::from_iter(
-        manifest.edited(&files).map(|path| format!("{} was edited after the bundle was made", path.display())),
+        manifest::edited(&manifest, &files)
+            .map(|path| format!("{} was edited after the bundle was made", path.display())),
     );
     let jobs = args.jobs(&runner, &unpacked.loaded, &manifest, &mut notes).await;
     let mut results = runner.run_all(jobs.into_iter().map(|job| Job { is_trusted: args.trust, ..job })).await;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use tfrepro_core::config::is_code;
+use tfrepro_core::scratch::Scratch;
 
 use crate::output::{self, SCENARIO};
 use crate::package::Files;
@@ -30,7 +31,7 @@ impl Best {
     }
 
     async fn formatted(&self, mut files: Files) -> Result<Files> {
-        let scratch = crate::run::scratch_folder()?;
+        let scratch = Scratch::new()?;
         let is_hcl = |path: &&PathBuf| {
             files.source(path).is_some() && path.extension().is_some_and(|extension| extension != "json")
         };

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tfrepro_core::document;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::Verdict;
 
 use super::{Change, Share};
-use crate::report::json;
 use crate::report::record::Record;
 
 pub const RESULTS_FILE: &str = "results.json";
@@ -78,7 +78,7 @@ impl Night {
     /// `path` is the file or its folder.
     pub fn read(path: &Path) -> Result<Self, Mistake> {
         let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
-        json::read(&file, "the results of a nightly")
+        document::read(&file, "the results of a nightly")
     }
 
     /// Those that ran, then those that were skipped.

@@ -1,13 +1,14 @@
 //! A bisect as it narrows, and its result as Markdown and JSON.
 
 use serde_json::json;
+use tfrepro_core::document;
 use tfrepro_core::search::bisect::{Known, definite, flips};
 use tfrepro_core::secrets::Scrubber;
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::Version;
 
 use super::record::Record;
-use super::{BAD, FAINT, abridged, comparison, evidence, json, markdown, plural, public, verdict_style};
+use super::{BAD, FAINT, abridged, comparison, evidence, markdown, plural, public, verdict_style};
 use crate::bisect::{Boundary, Finding, Kind, Probe, Symptom};
 use crate::draft;
 
@@ -154,7 +155,7 @@ fn no_boundary(finding: &Finding, is_plain: bool) -> String {
 }
 
 pub fn json(finding: &Finding, markdown: Option<&str>) -> String {
-    json::document(json!({
+    document::render(json!({
         "provider": finding.loaded.scenario.subject.name.value,
         "boundaries": finding.boundaries,
         "probes": finding.probes,

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use serde_json::{Value as Json, json};
+use tfrepro_core::document;
 use tfrepro_toolchain::{Cache, Entry};
 
-use super::{FAINT, json, table};
+use super::{FAINT, table};
 
 fn size(bytes: u64) -> String {
     ByteSize(bytes).display().si().to_string()
@@ -35,7 +36,7 @@ pub fn list_json(cache: &Cache) -> String {
         json!({ "name": entry.name, "version": entry.version, "source": entry.source, "bytes": entry.bytes, "binary": cache.binary_of(&entry).to_string_lossy(), "sha256": entry.sha256, "last_used": used })
     };
     let entries: Json = cache.entries().into_iter().rev().map(entry).collect();
-    json::document(
+    document::render(
         json!({ "folder": cache.root().to_string_lossy(), "max_bytes": cache.max_bytes(), "entries": entries }),
     )
 }

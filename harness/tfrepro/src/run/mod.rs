@@ -17,19 +17,20 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tfrepro_cloud::CloudChoice;
+use tfrepro_core::source::Located;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::verdict::{Judge, Standing, Verdict};
-use tfrepro_core::version::{Constraint, Version};
+use tfrepro_core::version::{Constraint, Release, Version};
 use tfrepro_toolchain::Tool;
 
 pub use self::harness::Harness;
 pub use self::pending::{CleanUp, Pending, folders as pending_folders};
 pub use self::result::{RunResult, StepResult};
 pub use self::scheduler::Scheduler;
-pub use self::session::{Conditions, Session, scratch_folder};
+pub use self::session::{Conditions, Session};
 use self::steps::Player;
 pub use self::sweep::sweep;
-pub use self::tools::{BinaryUsed, ToolsUsed, Wanted};
+pub use self::tools::{ToolsUsed, Wanted};
 use crate::discover::Loaded;
 use crate::options::{Build, CliChoice};
 
@@ -76,7 +77,7 @@ pub enum Event<'a> {
 impl Job {
     /// Makes every attempt, and reports the one that tells most. `None` if the user interrupted it.
     pub async fn run(&self, harness: &Arc<Harness>, listen: &(dyn Fn(Event<'_>) + Sync)) -> Option<RunResult> {
-        if let Some(version) = self.skipped_release(harness).await {
+        if let Some(version) = harness.cancel.run_until_cancelled(self.skipped_release(harness)).await? {
             return Some(RunResult::skipped(self.clone(), version));
         }
         let mut result = self.attempt(harness, listen).await?;
@@ -156,7 +157,13 @@ impl Job {
         };
         let opening = Session::open(harness, rehearsed.config.clone(), self.wanted(), conditions, &mut result.tools);
         let Some(session) = harness.cancel.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
-        let mut session = session?;
+        let is_partial = |release: &&Located<Release>| {
+            matches!(release.value, Release::Partial(_)) && self.provider == Build::Release(release.value.clone())
+        };
+        let mut session = match (session, scenario.subject.versions.iter().find(is_partial)) {
+            (Err(error), Some(partial)) => return Err(result::located(error, &partial.at)),
+            (session, _) => session?,
+        };
         result.kept = self.keep.then(|| session.keep());
         let played = async {
             if let Some(setup) = &rehearsed.setup {
@@ -167,13 +174,21 @@ impl Job {
             session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
             Ok(())
         };
-        let played = Box::pin(played).await;
+        // Terraform's own 10 seconds must pass first. What is still at work then is a hung emulator or a slow download.
+        let overdue = async {
+            harness.cancel.cancelled().await;
+            tokio::time::sleep(Duration::from_secs(12)).await;
+        };
+        let played = tokio::select! {
+            played = Box::pin(played) => played,
+            () = overdue => Ok(()),
+        };
         result.notes.splice(..0, session.notes());
         session.tools.describe(&mut result.tools);
         result.copy = Some(session.root());
         result.cloud = rehearsed.needs_cloud.then(|| session.cloud.name());
         (result.secrets, result.schema) = Box::pin(session.secrets(rehearsed)).await;
-        result.modelled = session.cloud.modelled().await;
+        result.modelled = harness.cancel.run_until_cancelled(session.cloud.modelled()).await.unwrap_or_default();
 
         if let Some(tenancy) = session.cloud.tenancy().cloned() {
             listen(Event::StepStarted("destroying"));

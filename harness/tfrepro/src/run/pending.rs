@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tfrepro_cloud::CloudChoice;
+use tfrepro_core::document;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Cli, Version};
 use tfrepro_terraform::{Workspace, managed_resources};
 
 use crate::output;
-use crate::report::json;
 
 const LEDGER: &str = "pending.json";
 
@@ -108,14 +108,14 @@ impl Pending {
     /// `None` if its run is still under way.
     pub fn open(folder: &Path) -> Result<Option<Self>, Mistake> {
         let Some(_in_use) = File::open(folder).ok().filter(|folder| folder.try_lock().is_ok()) else { return Ok(None) };
-        let ledger = json::read(&folder.join(LEDGER), "the record of a run")?;
+        let ledger = document::read(&folder.join(LEDGER), "the record of a run")?;
         Ok(Some(Self { folder: folder.to_owned(), ledger, is_kept: false, _in_use }))
     }
 
     /// Must succeed before the cloud is touched.
     pub fn save(&mut self, change: impl FnOnce(&mut Ledger)) -> Result<()> {
         change(&mut self.ledger);
-        output::replace(&self.folder.join(LEDGER), json::document(serde_json::json!(self.ledger)))
+        output::replace(&self.folder.join(LEDGER), document::render(serde_json::json!(self.ledger)))
     }
 
     pub fn root_of(&self, stack: &Stack) -> PathBuf {

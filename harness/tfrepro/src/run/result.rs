@@ -136,16 +136,7 @@ impl RunResult {
     /// Words an error as a cause, and keeps it if it is the user's to correct.
     pub(super) fn blame(&mut self, error: anyhow::Error) -> String {
         let cause = format!("{error:#}");
-        // A partial release number has no place of its own by the time that it is refused.
-        let written = |mistake: Mistake| match self
-            .scenario()
-            .releases()
-            .find(|release| mistake.message.starts_with(&format!("`{}` ", release.value)))
-        {
-            Some(release) => mistake.at(&release.at),
-            None => mistake,
-        };
-        self.mistake = error.downcast().ok().map(written);
+        self.mistake = error.downcast().ok();
         cause
     }
 
@@ -219,4 +210,9 @@ impl StepResult {
             transcript: None,
         }
     }
+}
+
+/// Points a mistake that has no place of its own at `at`.
+pub(super) fn located(error: anyhow::Error, at: &Location) -> anyhow::Error {
+    error.downcast::<Mistake>().map_or_else(|other| other, |mistake| mistake.at(at).into())
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
+use anyhow::{Result, ensure};
 use tfrepro_cloud::{Cloud, CloudChoice, Emulator, Operation, Tenancy};
 use tfrepro_core::config::{Config, WorkingCopy};
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::plan::{Plan, State};
 use tfrepro_core::scenario::{Command, ImportStep, Rehearsed, TerraformStep};
 use tfrepro_core::schema::Schema;
+use tfrepro_core::scratch::Scratch;
 use tfrepro_core::secrets::Secrets;
 use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::timings::Stopwatch;
@@ -41,7 +41,7 @@ pub struct Session {
     /// These two only on a cloud that outlives the run.
     setup: Option<Workspace>,
     custody: Option<Custody>,
-    folder: TempDir,
+    folder: Scratch,
 }
 
 /// How a session runs, whatever its tools.
@@ -78,7 +78,7 @@ impl Session {
         // The sidecar goes first: it loads moto while all else gets ready.
         let (emulator, tools) =
             tokio::try_join!(emulator, Tools::fetch(&harness.toolchain, &mut config, wanted, used))?;
-        let (folder, choice) = (scratch_folder()?, choice.unwrap_or_default());
+        let (folder, choice) = (Scratch::new()?, choice.unwrap_or_default());
         let tenancy = harness.remote(&choice).await?.map(|remote| Tenancy { account: remote.new_account(), remote });
         let custody = tenancy.as_ref().map(|tenancy| Custody::open(&choice, tenancy, &tools, &env)).transpose()?;
         let cloud = Arc::new(Cloud::start(emulator, tenancy).await?);
@@ -280,7 +280,7 @@ impl Session {
     }
 
     pub fn keep(&mut self) -> Kept {
-        self.folder.disable_cleanup(true);
+        self.folder.keep();
         self.custody.iter_mut().for_each(|custody| custody.pending.is_kept = true);
         Kept {
             config: self.workspace.root(),
@@ -315,13 +315,4 @@ async fn run_step(
     let outcome = workspace.run(step, true, before_apply).await?;
     let is_applying = custody.pending.ledger.is_mid_step;
     custody.end_step(is_applying && outcome.was_stopped).map(|()| outcome)
-}
-
-/// Providers put their sockets inside it, and a socket's path has room for about 100 bytes.
-pub fn scratch_folder() -> Result<TempDir> {
-    const LONGEST_PARENT: usize = 60;
-    let parent =
-        Some(std::path::absolute(std::env::temp_dir())?).filter(|parent| parent.as_os_str().len() <= LONGEST_PARENT);
-    let made = tempfile::Builder::new().prefix("tfrepro-").tempdir_in(parent.unwrap_or_else(|| "/tmp".into()));
-    made.context("cannot make a working folder; TMPDIR moves it")
 }

@@ -9,11 +9,11 @@ use tfrepro_cloud::DEFAULT_REGION;
 use tfrepro_core::expr::Expr;
 use tfrepro_core::outcome::{Outcome, state_names};
 use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step, Switch, TerraformStep};
-use tfrepro_core::source::Mistake;
+use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
 
-use super::result::{CliCall, Transcript};
+use super::result::{CliCall, Transcript, located};
 use super::{Detail, Event, Job, RunResult, Session, StepResult};
 
 pub struct Player<'a> {
@@ -154,10 +154,9 @@ impl<'a> Player<'a> {
                 return self.session.import(import, self.import_id.insert(id.to_string())).await;
             }
             Action::Mutate(mutation) => {
-                match mutation.provider.as_ref().map(|switch| &switch.value) {
-                    Some(Switch::To(release)) => self.session.switch(Some(release)).await?,
-                    Some(Switch::UnderTest) => self.session.switch(None).await?,
-                    None => {}
+                if let Some(Located { value, at }) = &mutation.provider {
+                    let release = if let Switch::To(release) = value { Some(release) } else { None };
+                    self.session.switch(release).await.map_err(|error| located(error, at))?;
                 }
                 self.session.mutate(|config| mutation.apply(config, |value| value.eval(&names))).await?;
             }
@@ -190,9 +189,7 @@ impl<'a> Player<'a> {
         }
         let called = self.session.call(&operation, region, input);
         let at = call.input.as_ref().map_or(&call.name.operation.at, |input| &input.at);
-        called
-            .await
-            .map_err(|error| error.downcast::<Mistake>().map_or_else(|other| other, |mistake| mistake.at(at).into()))
+        called.await.map_err(|error| located(error, at))
     }
 
     fn with_steps(&self, mut names: Fields) -> Fields {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tfrepro_cloud::{Cloud, CloudChoice, Tenancy};
+use tfrepro_core::scratch::Scratch;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_terraform::{Provider, Setting, Workspace};
 use tfrepro_toolchain::{Lease, Tool};
 
+use super::Harness;
 use super::pending::{CleanUp, Pending, Program};
-use super::{Harness, scratch_folder};
 
 pub async fn sweep(harness: &Arc<Harness>, mut pending: Pending) -> CleanUp {
     let failure = Box::pin(destroy(harness, &pending)).await.err();
@@ -40,7 +41,7 @@ async fn destroy(harness: &Arc<Harness>, pending: &Pending) -> Result<()> {
     let remote = harness.remote(&ledger.cloud).await?.filter(|_| ledger.cloud != CloudChoice::Moto);
     let tenancy = remote.map(|remote| Tenancy { remote, account: ledger.account.clone() });
     let (cloud, scratch) =
-        (Cloud::start(harness.emulator(Stopwatch::default()).await?, tenancy).await?, scratch_folder()?);
+        (Cloud::start(harness.emulator(Stopwatch::default()).await?, tenancy).await?, Scratch::new()?);
     let setting = Setting {
         terraform,
         cli: ledger.cli,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use futures_util::future::try_join_all;
 use tfrepro_core::config::Config;
+use tfrepro_core::manifest::BinaryUsed;
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Cli, Constraint, Release, Version};
@@ -118,14 +119,6 @@ impl ToolsUsed {
     pub fn cli_name(&self) -> String {
         self.terraform_version.as_ref().map_or(self.cli.to_string(), |version| format!("{} {version}", self.cli))
     }
-}
-
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct BinaryUsed {
-    pub name: String,
-    pub version: Version,
-    /// `None` for the user's own binary.
-    pub sha256: Option<String>,
 }
 
 #[derive(Clone)]

@@ -8,14 +8,15 @@ use std::path::Path;
 use anyhow::Result;
 use quick_junit::{TestCase, TestCaseStatus};
 use serde_json::{Value as Json, json};
+use tfrepro_core::document;
 use tfrepro_core::verdict::Verdict;
 
-use super::{BAD, HEADING, json, junit, summary, table, verdict_style};
+use super::{BAD, HEADING, junit, summary, table, verdict_style};
 use crate::nightly::{Cell, Change, Night, RESULTS_FILE};
 use crate::output;
 
 pub fn json(night: &Night) -> String {
-    json::document(json!(night))
+    document::render(json!(night))
 }
 
 pub fn write(folder: &Path, night: &Night) -> Result<()> {

@@ -1,0 +1,40 @@
+//! The JSON that tfrepro prints and stores. Fields may be added, never renamed or removed.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use crate::source::{Mistake, Source};
+
+const FORMAT_VERSION: u64 = 1;
+
+/// Puts `format_version` in front of the fields of an object.
+pub fn render(fields: Json) -> String {
+    let fields = fields.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value.clone()));
+    format!(
+        "{:#}\n",
+        std::iter::once(("format_version".to_owned(), FORMAT_VERSION.into())).chain(fields).collect::<Json>()
+    )
+}
+
+/// Reads back a document. `what` names its kind, as in "the results of a nightly".
+pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, what: &str) -> Result<T, Mistake> {
+    let unfit = |reason: String| {
+        Mistake::new(format!("{} is not {what}: {reason}", path.display())).help("give the file as tfrepro wrote it")
+    };
+    let whole: Json = serde_json::from_str(text).map_err(|error| unfit(error.to_string()))?;
+    match whole["format_version"].as_u64() {
+        None => Err(unfit("it has no `format_version`".to_owned())),
+        Some(newer) if newer > FORMAT_VERSION => {
+            let message =
+                format!("{} has format {newer}, and this tfrepro reads up to {FORMAT_VERSION}", path.display());
+            Err(Mistake::new(message).help("upgrade tfrepro"))
+        }
+        Some(_) => serde_json::from_str(text).map_err(|error| unfit(error.to_string())),
+    }
+}
+
+pub fn read<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Mistake> {
+    parse(path, &Source::read(path)?.text, what)
+}

@@ -1,0 +1,57 @@
+//! What an operation costs, counted before it is done, so that no expression can exhaust time or memory.
+
+use crate::value::Value;
+
+/// What one evaluation may cost. Visiting a sub-expression, a value or 16 bytes of text costs 1.
+pub const WORK_LIMIT: usize = 2_000_000;
+const BYTES_PER_UNIT: usize = 16;
+const REGEX_COMPILATION: usize = 500;
+
+pub fn of_text(bytes: usize) -> usize {
+    bytes / BYTES_PER_UNIT
+}
+
+/// Of reading all of it. Lists share their items, so a small one in memory may be vast, and counting stops at the limit.
+pub fn of_value(value: &Value) -> usize {
+    let (mut pending, mut cost) = (vec![value], 1);
+    while let Some(value) = pending.pop().filter(|_| cost <= WORK_LIMIT) {
+        cost += of_top(value);
+        match value {
+            Value::List(items) => pending.extend(items.iter()),
+            Value::Object(fields) => pending.extend(fields.values()),
+            _ => {}
+        }
+    }
+    cost
+}
+
+/// Of going through it without looking inside its items.
+pub fn of_top(value: &Value) -> usize {
+    match value {
+        Value::String(text) => of_text(text.len()),
+        Value::List(items) => items.len(),
+        Value::Object(fields) => fields.keys().map(|key| 1 + of_text(key.len())).sum(),
+        _ => 0,
+    }
+}
+
+/// Beyond reading its arguments: some functions can make far more than they are given.
+pub fn of_function(name: &str, arguments: &[Value]) -> usize {
+    let bytes = |place: usize| match arguments.get(place) {
+        Some(Value::String(text)) => text.len() + 1,
+        _ => 1,
+    };
+    let items = arguments.iter().flat_map(Value::as_list).map(<[Value]>::len).sum::<usize>();
+    match name {
+        "range" => 64,
+        "split" => bytes(1) / 4,
+        "join" => of_text(bytes(0).saturating_mul(items)),
+        "replace" => {
+            of_text(bytes(0).saturating_mul(bytes(2)))
+                + if arguments[1].to_string().starts_with("\"/") { REGEX_COMPILATION } else { 0 }
+        }
+        "regex" | "regexall" => REGEX_COMPILATION + bytes(0).saturating_mul(bytes(1)) / 1024,
+        "distinct" | "setintersection" | "setsubtract" => items.saturating_mul(items) / 16,
+        _ => 0,
+    }
+}

@@ -1,0 +1,68 @@
+//! Temporary folders that even a SIGKILL cannot leave behind for good.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use tempfile::TempDir;
+
+const PREFIX: &str = "tfrepro-";
+/// In a folder that may go as soon as no process has it locked.
+const DISPOSABLE: &str = ".disposable";
+
+pub struct Scratch {
+    folder: TempDir,
+    _in_use: File,
+}
+
+/// Providers put their sockets inside, and a socket's path has room for about 100 bytes.
+fn parent() -> io::Result<PathBuf> {
+    const LONGEST: usize = 60;
+    let usual = std::path::absolute(std::env::temp_dir())?;
+    Ok(if usual.as_os_str().len() <= LONGEST { usual } else { "/tmp".into() })
+}
+
+fn clear_leftovers(parent: &Path) {
+    let ours = fs::read_dir(parent)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+    for folder in
+        ours.map(|entry| entry.path()).filter(|folder| !folder.is_symlink() && folder.join(DISPOSABLE).exists())
+    {
+        // It may have been kept since the first look.
+        if File::open(&folder).is_ok_and(|folder| folder.try_lock().is_ok()) && folder.join(DISPOSABLE).exists() {
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}
+
+impl Scratch {
+    /// The first in a process also clears those of processes that were killed.
+    pub fn new() -> io::Result<Self> {
+        static CLEARED: Once = Once::new();
+        let make = || {
+            let parent = parent()?;
+            CLEARED.call_once(|| clear_leftovers(&parent));
+            let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+            let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?;
+            let _in_use = File::open(folder.path())?;
+            _in_use.lock()?;
+            File::create(folder.path().join(DISPOSABLE)).map(|_| Self { folder, _in_use })
+        };
+        make().map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot make a working folder ({error}); TMPDIR moves it"))
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn keep(&mut self) {
+        self.folder.disable_cleanup(true);
+        let _ = fs::remove_file(self.path().join(DISPOSABLE));
+    }
+}
