@@ -94,7 +94,7 @@ resource "aws_ssm_parameter" "p" {
   value = jsonencode({ inner = "planted-leaf", made = random_password.made.result, file = file("${path.module}/key.txt") })
 }
 
-# Copies, none of which Terraform marks. It was written in HOME/work.
+# Copies, none of which Terraform marks. It was written in HOME/work, and once read file("notes.txt").
 resource "aws_sns_topic" "t" {
   name = "t"
   tags = {
@@ -106,6 +106,10 @@ resource "aws_sns_topic" "t" {
     longer  = "ax9z1b"
     role    = "arn:aws:iam::210987654321:role/r"
     policy  = file("policy.json")
+    files   = length(fileset("${path.module}/data", "*.txt"))
+    path    = "HOME:/bin"
+    home    = "HOME"
+    owners  = join(" ", ["310987654321", "410987654321"])
   }
 }
 "#;
@@ -122,6 +126,7 @@ fn planted_secrets_get_one_stand_in_everywhere() {
     for unrelated in ["terraform.tfstate", ".env", "notes.txt", "prod.tfvars"] {
         project.write(unrelated, "planted-unrelated");
     }
+    project.write("data/backup.json", r#"{"lineage": "planted"}"#);
     let check = "that = state[\"aws_sns_topic.t\"].tags.plain != \"a planted/token&<1> here\"";
     project
         .scenario("s", &format!("dependency \"random\" {{ version = \"3.6.3\" }}\napply {{\nexpect {{ {check} }}\n}}"));
@@ -131,7 +136,7 @@ fn planted_secrets_get_one_stand_in_everywhere() {
 
     let entries = bundles::read(&project.path().join("s.zip"));
     let encoded = BASE64_STANDARD.encode("x planted/token&<1>");
-    assert_absent(&entries, &["planted", "Planted", "PLANTED", "\"x9z1\"", "210987654321", &encoded, home]);
+    assert_absent(&entries, &["planted", "Planted", "PLANTED", "\"x9z1\"", "10987654321", &encoded, home]);
     let stand_in = text(&entries, "config/terraform.tfvars").split('"').nth(1).unwrap();
     for name in [
         "scenario.hcl",

@@ -77,12 +77,14 @@ output "o" { value = module.noise.name }
 
 #[test]
 fn a_loose_check_does_not_drift_to_another_failure() {
-    let project =
-        Project::new("variable \"n\" { default = 0 }\nresource \"random_password\" \"p\" { length = var.n }\n");
+    let project = Project::new(
+        "variable \"n\" {\ndefault = 0\nsensitive = true\n}\nvariable \"token\" {\ndefault = \"planted-value\"\nsensitive = true\n}\nresource \"random_password\" \"p\" { length = var.n + 0 * length(var.token) }\n",
+    );
     let steps = "vars = { n = 96 }\napply {\nexpect {\nthat = ok\nsymptom = !ok\n}\n}\n";
     project.write("s.hcl", format!("provider \"random\" {{ versions = [\"3.5.0\"] }}\n{steps}"));
     Ran::of(&mut project.command(&["minimize", "s.hcl"])).exits(0).says("no good release is known");
     Ran::of(&mut project.command(&["run", "minimized"])).says("exceeds 72 bytes");
+    assert!(project.read("minimized/config/main.tf").contains("\"planted-value\"\n  sensitive = true"));
     Ran::of(&mut project.command(&["minimize", "s.hcl", "--out", "none", "--provider-version", "3.5.1"]))
         .exits(3)
         .says("nothing to minimize");

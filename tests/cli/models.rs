@@ -111,6 +111,14 @@ fn a_native_call_for_a_stored_resource_is_a_gap() {
 }
 
 #[test]
+fn a_secondary_identifier_is_a_gap() {
+    let input = "{ TypeName = \"AWS::IAM::User\", Identifier = jsonencode({ Arn = \"a\" }) }";
+    let calls =
+        Calls::default().step("get", "cloudcontrol GetResource", input, "expect {\nthat = ok\nsymptom = !ok\n}");
+    calls.run().is_inconclusive("s", "other than the primary one");
+}
+
+#[test]
 fn one_state_lies_behind_cloud_control_and_gamelift() {
     let fleet = "{ Name = \"f\", BuildId = steps.build.result.Build.BuildId, EC2InstanceType = \"c5.large\", Locations = [{ Location = \"us-east-1\", LocationCapacity = { MinSize = 0, MaxSize = 3, DesiredEC2Instances = 1 } }], RuntimeConfiguration = { ServerProcesses = [{ LaunchPath = \"/local/game/x\", ConcurrentExecutions = 1 }] } }";
     let id = "steps.fleet.result.ProgressEvent.Identifier";
@@ -127,6 +135,10 @@ fn one_state_lies_behind_cloud_control_and_gamelift() {
             "{}",
             "[for f in result.FleetAttributes : [f.InstanceType, f.MetricGroups]] == [[\"c5.large\", [\"default\"]]]",
         )
+        .gives("documented", "gamelift DescribeFleetAttributes", &format!("{{ FleetIds = [{id}, {id}], Limit = 1 }}"),
+            "[for f in result.FleetAttributes : f.FleetType if f.BuildArn == steps.build.result.Build.BuildArn] == [\"ON_DEMAND\", \"ON_DEMAND\"]")
+        .gives("ports", "gamelift DescribeFleetPortSettings", &by_id(""), &format!("result.FleetId == {id}"))
+        .gives("failed", "gamelift ListBuilds", "{ Status = \"FAILED\" }", "result.Builds == []")
         .gives(
             "runtime",
             "gamelift DescribeRuntimeConfiguration",

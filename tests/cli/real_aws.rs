@@ -53,7 +53,7 @@ fn calls_are_signed_recorded_and_faulted_and_all_is_destroyed() {
     assert_eq!(ran.exits(0).gives("s", "reproduced").result("s")["cloud"], "AWS");
     ran.says("the quirk `null-queue-arn` was not applied")
         .says("made by a `call` step")
-        .says(&format!("{ACCOUNT}:by-call"));
+        .says(&format!("sns CreateTopic in us-east-1: by-call, arn:aws:sns:us-east-1:{ACCOUNT}:by-call"));
     assert_eq!((aws.topics(), aws.pending()), (vec!["by-call".to_owned()], 0));
     let log = aws.files.read("log");
     assert!(log.contains("DeleteBucket ok") && !log.contains("SignatureDoesNotMatch"), "{log}");
@@ -106,7 +106,10 @@ fn it_destroys_after_a_failure_a_broken_edit_and_a_timeout() {
 
     aws.files.write("hold", "CreateQueue");
     project.scenario("s", &APPLY.replace("apply {", "apply {\ntimeout = \"15s\""));
-    Ran::of(&mut aws.run(&project)).exits(3).is_inconclusive("s", "timeout").says("may be in no state");
+    Ran::of(&mut aws.run(&project))
+        .exits(3)
+        .is_inconclusive("s", "timeout")
+        .says("may exist in no state: aws_sqs_queue.later");
     assert_eq!((aws.topics().len(), aws.pending()), (0, 0));
 }
 
@@ -130,7 +133,10 @@ fn sweep_finishes_after_a_sigkill_in_the_middle_of_an_apply() {
     let elsewhere = Project::new("");
     Ran::of(&mut aws.command(&elsewhere, &["sweep", "--account", "210987654321"])).exits(0).says("0 runs cleaned up");
     assert_eq!((aws.topics().len(), aws.pending()), (1, 1));
-    Ran::of(&mut aws.command(&elsewhere, &["sweep"])).exits(0).says("1 run cleaned up").says("may be in no state");
+    Ran::of(&mut aws.command(&elsewhere, &["sweep"]))
+        .exits(0)
+        .says("1 run cleaned up")
+        .says("may exist in no state: aws_sqs_queue.later");
     assert_eq!((aws.topics().len(), aws.pending()), (0, 0));
 }
 
@@ -160,21 +166,45 @@ fn what_cannot_be_destroyed_is_listed_and_its_state_kept() {
 }
 
 #[test]
-fn what_was_imported_is_not_destroyed() {
+fn what_was_imported_is_not_destroyed_wherever_it_moves() {
     let (aws, project) = (StandIn::start(), Project::new(""));
-    let arn = |name: &str| format!("arn:aws:sns:us-east-1:{ACCOUNT}:{name}");
     let topic = |name: &str| format!("resource \"aws_sns_topic\" \"{name}\" {{ name = \"{name}\" }}\n");
+    project
+        .write(
+            "main.tf",
+            format!("{}import {{\nto = aws_sns_topic.a\nid = \"{}\"\n}}\n", topic("a"), aws.add_topic("a")),
+        )
+        .write("b.tf", topic("b"));
     project.write(
-        "main.tf",
-        format!("{}{}import {{\nto = aws_sns_topic.a\nid = \"{}\"\n}}\n", topic("a"), topic("b"), arn("a")),
+        "moved/main.tf",
+        "resource \"aws_sns_topic\" \"c\" { name = \"a\" }\nmoved {\nfrom = aws_sns_topic.a\nto = aws_sns_topic.c\n}\n",
     );
-    let create = |name: &str| {
-        format!("call {{\nservice = \"sns\"\noperation = \"CreateTopic\"\ninput = {{ Name = \"{name}\" }}\n}}\n")
-    };
-    let import = format!("import {{\naddress = \"aws_sns_topic.b\"\nid = \"{}\"\nkeep = true\n}}\n", arn("b"));
-    project.scenario("s", &format!("{}{}{import}{APPLY}", create("a"), create("b")));
-    Ran::of(&mut aws.run(&project)).exits(0).says("imported, and so not destroyed: aws_sns_topic.a");
+    let import =
+        format!("import {{\naddress = \"aws_sns_topic.b\"\nid = \"{}\"\nkeep = true\n}}\n", aws.add_topic("b"));
+    project.scenario("s", &format!("{import}{APPLY}mutate {{ overlay = \"moved\" }}\napply {{}}\ndestroy {{}}\n"));
+    let ran = Ran::of(&mut aws.run(&project));
+    ran.exits(3)
+        .is_inconclusive("s", "imported from the account")
+        .says("imported, and so not destroyed: aws_sns_topic.a");
     assert_eq!((aws.topics().len(), aws.pending()), (2, 0));
+}
+
+#[test]
+fn what_drops_out_of_the_state_is_listed_and_a_calls_secret_is_not() {
+    let (aws, project) = (StandIn::start(), Project::new(TOPIC));
+    let fault = "fault {\nservice = \"sns\"\noperation = \"GetTopicAttributes\"\nerror = \"NotFound\"\nstatus = 404\n}\nrefresh {}\n";
+    let call = "call {\nservice = \"secretsmanager\"\noperation = \"CreateSecret\"\ninput = { Name = \"n\", SecretString = \"planted-value\" }\n}\n";
+    let ran = Ran::of(&mut aws.command(
+        project.scenario("s", &format!("{APPLY}{fault}{call}")),
+        &["bundle", "s.hcl", "--cloud", "aws", "--account", ACCOUNT],
+    ));
+    ran.exits(0).says("may still exist: aws_sns_topic.t (arn:");
+    assert!(!ran.stdout.contains("planted") && !ran.stderr.contains("planted"));
+    assert!(
+        bundles::read(&project.path().join("s.zip"))
+            .values()
+            .all(|content| !String::from_utf8_lossy(content).contains("planted"))
+    );
 }
 
 #[test]

@@ -76,6 +76,17 @@ fn nothing_outside_the_bundle_is_read_even_with_trust() {
 }
 
 #[test]
+fn a_module_whose_source_is_computed_is_refused() {
+    for (name, code) in [
+        ("config/m.tf", "module \"m\" { source = (\"/elsewhere\") }"),
+        ("config/m.tf", "module \"m\" { source = var.source }"),
+        ("config/m.tf.json", "{\"module\": {\"m\": {\"source\": \"./${local.source}\"}}}"),
+    ] {
+        replay_with(&[(name, code)], &[]).exits(2).says("`source` must be a plain string");
+    }
+}
+
+#[test]
 fn every_step_needs_trust_to_act_on_the_host() {
     let outside = Project::new("");
     let acting = format!(

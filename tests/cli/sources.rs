@@ -122,6 +122,22 @@ fn a_registry_lists_releases_and_terraform_refuses_an_unsigned_one() {
 }
 
 #[test]
+fn a_registry_gets_the_token_of_its_own_host_wherever_its_api_is() {
+    let versions = json!({ "versions": [{ "version": "3.6.3" }] }).to_string();
+    let server = https::serve(HashMap::from([("/private/example/random/versions".to_owned(), versions.into())]));
+    let host = format!(
+        "host \"own.invalid\" {{\nservices = {{ \"providers.v1\" = \"https://{}/private/\" }}\n}}\n",
+        server.host
+    );
+    let fixture = Fixture::new(
+        "own.invalid/example/random",
+        &format!("{host}credentials \"own.invalid\" {{ token = \"private\" }}\n"),
+        &server.authority_pem,
+    );
+    fixture.run("registry", "3.6").exits(2).says("write one of: 3.6.3");
+}
+
+#[test]
 fn a_filesystem_mirror_is_only_read() {
     let (mirror, (os, arch)) = (Project::new(""), platform());
     let packed = format!("registry.terraform.io/example/random/terraform-provider-random_3.6.3_{os}_{arch}.zip");

@@ -115,6 +115,12 @@ impl StandIn {
         topics(self.port, ACCOUNT)
     }
 
+    /// As if the user had made it. Returns its ARN.
+    pub fn add_topic(&self, name: &str) -> String {
+        ask(self.port, ACCOUNT, "sns", &format!("Action=CreateTopic&Version=2010-03-31&Name={name}"));
+        format!("arn:aws:sns:us-east-1:{ACCOUNT}:{name}")
+    }
+
     pub fn wait_for(&self, operation: &str) {
         wait_until(operation, || self.files.read("log").contains(operation));
     }

@@ -42,6 +42,9 @@ pub fn serve(files: HashMap<String, Vec<u8>>) -> Server {
             let head: Vec<_> =
                 BufReader::new(&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
             let file = head.first().and_then(|line| files.get(line.split(' ').nth(1)?));
+            // Only a request with the token `private` gets what lies under /private.
+            let file = file
+                .filter(|_| !head[0].contains(" /private") || head.iter().any(|line| line.ends_with("Bearer private")));
             let (status, body) = file.map_or((404, &[][..]), |body| (200, body));
             // A module registry gives the place of a download in a header.
             let location = serde_json::from_slice::<serde_json::Value>(body)

@@ -36,6 +36,17 @@ pub fn living() -> Vec<Process> {
     listing.lines().filter_map(parse).collect()
 }
 
+/// Parents come before their children.
+pub fn descendants_of(ancestor: &Process) -> Vec<Process> {
+    let (all, mut family) = (living(), vec![ancestor.clone()]);
+    let mut next = 0;
+    while let Some(parent) = family.get(next).map(|process| process.id) {
+        family.extend(all.iter().filter(|process| process.parent == parent).cloned());
+        next += 1;
+    }
+    family.split_off(1)
+}
+
 #[track_caller]
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     // Generous, because the first run also fills the cache.
@@ -54,6 +65,10 @@ pub struct HeldRun {
 impl HeldRun {
     /// Any failure of this scenario's apply shows its symptom, unless the harness knows better.
     pub fn start(options: &[&str]) -> Self {
+        Self::with_timeout("10m", options)
+    }
+
+    pub fn with_timeout(timeout: &str, options: &[&str]) -> Self {
         let project = Project::new("");
         let folder = project.path().display();
         let config = format!(
@@ -67,9 +82,10 @@ impl HeldRun {
               display_name = aws_sns_topic.first.name
             }}"#
         );
-        project
-            .write("main.tf", config)
-            .scenario("held", "apply {\n  expect {\n    that = ok\n    symptom = !ok\n  }\n}");
+        project.write("main.tf", config).scenario(
+            "held",
+            &format!("apply {{\ntimeout = \"{timeout}\"\nexpect {{\nthat = ok\nsymptom = !ok\n}}\n}}"),
+        );
         let mut command = project.command(&["run", ".", "--json"]);
         let mut child = command.args(options).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         wait_until("the apply is under way", || {
@@ -82,15 +98,8 @@ impl HeldRun {
         Process::of(&self.child)
     }
 
-    /// Parents come before their children.
     pub fn descendants(&self) -> Vec<Process> {
-        let (all, mut family) = (living(), vec![self.harness()]);
-        let mut next = 0;
-        while let Some(parent) = family.get(next).map(|process| process.id) {
-            family.extend(all.iter().filter(|process| process.parent == parent).cloned());
-            next += 1;
-        }
-        family.split_off(1)
+        descendants_of(&self.harness())
     }
 
     #[track_caller]

@@ -30,7 +30,7 @@ HANDLERS: dict[str, Callable[..., Any]] = {
     "operations": services.operations,
     "operation_exists": services.operation_exists,
     "cli_name": services.cli_name,
-    "sensitive_inputs": services.sensitive_inputs,
+    "sensitive_values": services.sensitive_values,
     "resource_schema": services.resource_schema,
     "serve": emulator.serve,
     "decode_request": codec.decode_request,

@@ -50,17 +50,21 @@ def cli_name(operation: str) -> str:
     return str(xform_name(operation, "-"))
 
 
-def sensitive_inputs(service: str | None, operation: str | None, input: Any) -> list[Any]:
+def sensitive_values(service: str, operation: str, input: Any, reply: Any) -> list[Any]:
     def within(shape: Any, value: Any) -> list[Any]:
-        if shape is None or shape.metadata.get("sensitive"):
+        if shape is None:
+            return []
+        if shape.metadata.get("sensitive"):
             return [value]
         if shape.type_name == "structure" and isinstance(value, dict):
             return [within(shape.members.get(name), member) for name, member in value.items()]
         if shape.type_name == "map" and isinstance(value, dict):
             return [within(shape.value, member) for member in value.values()]
-        return [within(shape.member, item) for item in value] if isinstance(value, list) else []
+        is_list = shape.type_name == "list" and isinstance(value, list)
+        return [within(shape.member, item) for item in value] if is_list else []
 
-    return within(get_service_model(service).operation_model(operation).input_shape, input) if operation else []
+    model = get_service_model(service).operation_model(operation)
+    return [within(model.input_shape, input), within(model.output_shape, reply)]
 
 
 def resource_schema(type_name: str) -> Any:

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::pin::Pin;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::Method;
@@ -20,7 +20,14 @@ use crate::http::{Request, Response};
 use crate::recorder::Recorder;
 use crate::tls::Authority;
 
-const AWS_DOMAINS: &[&str] = &[".amazonaws.com", ".amazonaws.com.cn", ".api.aws", ".api.amazonwebservices.com.cn"];
+const AWS_DOMAINS: &[&str] = &[
+    ".amazonaws.com",
+    ".amazonaws.com.cn",
+    ".amazonaws.eu",
+    ".api.amazonwebservices.eu",
+    ".api.aws",
+    ".api.amazonwebservices.com.cn",
+];
 const BODY_LIMIT: usize = 256_000_000;
 /// These describe one hop, not the message.
 const HOP_HEADERS: &[&str] = &["connection", "proxy-connection", "transfer-encoding", "expect"];
@@ -123,7 +130,10 @@ impl Proxy {
             Route::Direct => "localhost".to_owned(),
         };
         if !is_direct && !is_aws_host(&host) {
-            bail!("the gateway refused {host}, which is not an AWS host");
+            let refusal = format!("the gateway refused {host}, which is not an AWS host");
+            // SDKs retry a refused tunnel as they do a broken connection. They do not retry a 403 from inside it.
+            ensure!(request.method() == Method::CONNECT, refusal);
+            self.recorder.backend.upstream.note_trouble(refusal);
         }
         if request.method() == Method::CONNECT {
             let (acceptor, proxy) = (self.authority.acceptor(&host)?, Arc::clone(&self));

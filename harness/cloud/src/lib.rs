@@ -122,11 +122,16 @@ impl Cloud {
         operation.cli_words(&self.recorder.backend.upstream.emulator).await
     }
 
-    /// The values in a call's input that AWS's model of it marks sensitive.
-    pub async fn sensitive_inputs(&self, call: &Call) -> Result<Json> {
-        let arguments =
-            serde_json::json!({ "service": call.service, "operation": call.operation, "input": call.input.to_json() });
-        self.recorder.backend.upstream.emulator.ask("sensitive_inputs", arguments).await
+    /// The values in a call's input and reply that AWS's model of it marks sensitive.
+    pub async fn sensitive_values(
+        &self,
+        service: &str,
+        operation: &str,
+        input: &Value,
+        reply: Option<&Value>,
+    ) -> Result<Value> {
+        let arguments = serde_json::json!({ "service": service, "operation": operation, "input": input.to_json(), "reply": reply.map(Value::to_json) });
+        Ok(Value::from(&self.recorder.backend.upstream.emulator.ask::<Json>("sensitive_values", arguments).await?))
     }
 
     /// `names` are what the fault's expressions see besides the call.

@@ -1,6 +1,6 @@
 //! What a step did, before any check has looked at it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -20,6 +20,9 @@ pub struct Outcome {
     pub was_stopped: bool,
     /// The planned action of each resource that changes. Known even when `plan` was not loaded.
     pub actions: BTreeMap<String, String>,
+    /// The addresses at which an apply began to create something, and finished deleting something.
+    pub begun: BTreeSet<String>,
+    pub deleted: BTreeSet<String>,
     pub plan: Option<Plan>,
     pub state: Option<Arc<State>>,
     pub calls: Vec<Call>,

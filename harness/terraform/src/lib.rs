@@ -3,6 +3,7 @@
 
 mod frozen;
 mod import;
+mod inventory;
 mod log;
 mod messages;
 mod process;
@@ -11,6 +12,6 @@ mod step;
 mod teardown;
 mod workspace;
 
+pub use self::inventory::{Resource, managed_resources};
 pub use self::process::{format, version_of};
-pub use self::teardown::managed_resources;
 pub use self::workspace::{LAST_VARIABLES, Provider, Setting, Workspace, platform};

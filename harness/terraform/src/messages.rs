@@ -14,6 +14,8 @@ struct Message {
     #[serde(rename = "type")]
     kind: Option<String>,
     diagnostic: Option<Diagnostic>,
+    /// A planned change, or the progress of an apply.
+    #[serde(alias = "hook")]
     change: Option<PlannedChange>,
 }
 
@@ -39,11 +41,13 @@ struct Position {
 
 #[derive(Deserialize)]
 struct PlannedChange {
+    #[serde(default)]
     resource: Resource,
-    action: String,
+    #[serde(default)]
+    action: serde_json::Value,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Resource {
     addr: String,
 }
@@ -95,9 +99,20 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
         match (message.diagnostic, message.change) {
             (Some(diagnostic), _) if diagnostic.severity == "error" => errors.push(diagnostic.text()),
             (Some(warning), _) if warnings.insert(warning.text()) => outcome.warnings.push(warning.text()),
-            (None, Some(change)) if message.kind.as_deref() == Some("planned_change") => {
-                let action = if change.action == "remove" { "forget".to_owned() } else { change.action };
-                outcome.actions.entry(change.resource.addr).or_insert(action);
+            (None, Some(PlannedChange { resource, action })) => {
+                match (message.kind.as_deref(), action.as_str().unwrap_or_default()) {
+                    // A deposed object's deletion has the address of the live one, whose action it must not hide.
+                    (Some("planned_change"), "delete") => {
+                        _ = outcome.actions.entry(resource.addr).or_insert("delete".to_owned())
+                    }
+                    (Some("planned_change"), "remove") => {
+                        _ = outcome.actions.insert(resource.addr, "forget".to_owned())
+                    }
+                    (Some("planned_change"), action) => _ = outcome.actions.insert(resource.addr, action.to_owned()),
+                    (Some("apply_start"), "create") => _ = outcome.begun.insert(resource.addr),
+                    (Some("apply_complete"), "delete") => _ = outcome.deleted.insert(resource.addr),
+                    _ => {}
+                }
             }
             _ => interrupted |= message.text.trim_start().starts_with(INTERRUPTED),
         }
@@ -152,7 +167,8 @@ fn trouble_in(error: &str) -> Option<String> {
         Some("Terraform failed without a message".to_owned())
     } else if mentions(INVALID_CONFIG).is_some() {
         Some(format!("the config is not valid: {}", error.lines().next().unwrap_or_default()))
-    } else if panicked {
+    } else if panicked || (lower.contains("code = unknown") && !lower.contains("did not respond")) {
+        // The second is an error from a provider that is alive.
         None
     } else if lower.contains("incompatible api version") {
         Some("a provider release is too old for Terraform 1.0 and later: it predates plugin protocol 5".to_owned())
@@ -163,5 +179,39 @@ fn trouble_in(error: &str) -> Option<String> {
         ))
     } else {
         mentions(PROVIDER_LOST).map(|_| "a provider's process ended without a panic, as when it is killed".to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn outcome_of(ending: Ending, messages: &[serde_json::Value]) -> Outcome {
+        let stdout = String::from_iter(messages.iter().map(|message| format!("{message}\n"))).into_bytes();
+        let mut outcome = Outcome::default();
+        absorb(&mut outcome, &Finished { ending, stdout, stderr: String::new(), trouble: None });
+        outcome
+    }
+
+    #[test]
+    fn a_deposed_object_hides_no_action_in_either_order() {
+        let change = |action| json!({ "@message": "", "type": "planned_change", "change": { "resource": { "addr": "a.b" }, "action": action } });
+        for actions in [["delete", "update"], ["update", "delete"]] {
+            assert_eq!(outcome_of(Ending::Succeeded, &actions.map(change)).actions["a.b"], "update");
+        }
+    }
+
+    #[test]
+    fn an_error_from_a_living_provider_is_evidence() {
+        let troubles = |code: &str| {
+            let detail = format!(
+                "The plugin returned an unexpected error from plugin.(*GRPCProvider).ReadResource: rpc error: code = {code} desc = x"
+            );
+            let diagnostic = json!({ "severity": "error", "summary": "Plugin error", "detail": detail });
+            outcome_of(Ending::Failed, &[json!({ "@message": "", "diagnostic": diagnostic })]).troubles.len()
+        };
+        assert_eq!((troubles("Unknown"), troubles("Internal")), (0, 1));
     }
 }

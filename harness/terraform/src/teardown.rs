@@ -1,59 +1,61 @@
 //! Destroys what a run made, on a cloud that outlives it.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value as Json;
+use anyhow::{Result, ensure};
 use tfrepro_core::config::{is_code, outline};
 use tfrepro_core::outcome::Outcome;
 use tfrepro_core::source::Source;
 use tokio::time::{Duration, Instant};
 
+use crate::inventory::{Resource, STAND_INS, STATE, managed_resources};
 use crate::{Workspace, messages};
 
-pub(crate) const STATE: &str = "terraform.tfstate";
-/// The real state, while an `import` step works on a scratch one.
-pub(crate) const STATE_ASIDE: &str = "terraform.tfstate.aside";
 /// Some resources take most of an hour to go.
 const PATIENCE: Duration = Duration::from_secs(3600);
-
-/// The address and id of each resource in the state of the root module at `root`. It needs no provider.
-pub fn managed_resources(root: &Path) -> Result<Vec<(String, String)>> {
-    let file = [STATE_ASIDE, STATE].map(|name| root.join(name)).into_iter().find(|file| file.exists());
-    let Some(text) = file.map(fs::read_to_string).transpose()?.filter(|text| !text.is_empty()) else {
-        return Ok(Vec::new());
-    };
-    let state: Json =
-        serde_json::from_str(&text).with_context(|| format!("the state in {} is damaged", root.display()))?;
-    let mut found = Vec::new();
-    for resource in state["resources"].as_array().into_iter().flatten().filter(|resource| resource["mode"] == "managed")
-    {
-        let address =
-            Vec::from_iter(["module", "type", "name"].iter().filter_map(|part| resource[part].as_str())).join(".");
-        for instance in resource["instances"].as_array().into_iter().flatten() {
-            let key = instance.get("index_key").map(|key| format!("[{key}]")).unwrap_or_default();
-            found.push((
-                format!("{address}{key}"),
-                instance["attributes"]["id"].as_str().unwrap_or_default().to_owned(),
-            ));
-        }
-    }
-    Ok(found)
-}
+/// The code and variables with which Terraform last changed something.
+const SOUND: &str = "last-applied";
 
 impl Workspace {
-    /// `spared` are addresses that the run did not make. They are forgotten, not destroyed.
-    pub async fn tear_down(&self, spared: &[String]) -> Result<()> {
-        let root = self.root();
-        if root.join(STATE_ASIDE).exists() {
-            fs::rename(root.join(STATE_ASIDE), root.join(STATE))?;
+    /// Relative to the store: what an edit can change, and a destroy needs.
+    fn editable_files(&self, store: &Path) -> Vec<PathBuf> {
+        let files = walkdir::WalkDir::new(store.join(crate::workspace::COPY)).into_iter().flatten();
+        let code = files.filter(|file| file.file_type().is_file() && is_code(file.path())).map(|file| file.into_path());
+        let variables = self.variables_file().file_name().map(PathBuf::from);
+        code.filter_map(|file| Some(file.strip_prefix(store).ok()?.to_owned())).chain(variables).collect()
+    }
+
+    fn mirror(&self, from: &Path, to: &Path) -> Result<()> {
+        self.editable_files(to).iter().for_each(|stale| drop(fs::remove_file(to.join(stale))));
+        for file in self.editable_files(from) {
+            to.join(&file).parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::copy(from.join(&file), to.join(&file))?;
         }
-        for (address, _) in managed_resources(&root)?.iter().filter(|(address, _)| spared.contains(address)) {
-            self.output(&["state", "rm", address]).await?;
+        Ok(())
+    }
+
+    /// Keeps the config as it is for the destroy. A later edit may make it invalid, or point it at another region.
+    pub fn mark_applied(&self) -> Result<()> {
+        self.mirror(self.store(), &self.store().join(SOUND))
+    }
+
+    /// `spared` are forgotten, not destroyed. `deleted` gets the address of each that Terraform deletes.
+    pub async fn tear_down(&self, spared: &[Resource], deleted: &mut BTreeSet<String>) -> Result<()> {
+        let root = self.root();
+        for stand_in in STAND_INS.into_iter().rev().map(|name| root.join(name)).filter(|file| file.exists()) {
+            fs::rename(stand_in, root.join(STATE))?;
         }
         if managed_resources(&root)?.is_empty() {
             return Ok(());
+        }
+        if self.store().join(SOUND).exists() {
+            self.mirror(&self.store().join(SOUND), self.store())?;
+            self.output(&["get", "-no-color"]).await?;
+        }
+        for resource in managed_resources(&root)?.iter().filter(|resource| resource.is_among(spared)) {
+            self.output(&["state", "rm", &resource.address]).await?;
         }
         self.allow_destroy()?;
         let mut outcome = Outcome::default();
@@ -65,6 +67,7 @@ impl Workspace {
                 .arg(self.variables_file());
             outcome = Outcome::default();
             messages::absorb(&mut outcome, &self.execute(destroy, Instant::now() + PATIENCE).await?);
+            deleted.append(&mut outcome.deleted);
             if outcome.ok || self.is_cancelled() {
                 break;
             }
@@ -79,13 +82,9 @@ impl Workspace {
 
     /// `prevent_destroy` guards the user's own resources, and these are the run's.
     fn allow_destroy(&self) -> Result<()> {
-        let files = walkdir::WalkDir::new(self.copy_folder())
-            .into_iter()
-            .flatten()
-            .filter(|file| file.file_type().is_file() && is_code(file.path()));
-        for source in
-            files.flat_map(|file| Source::read(file.path())).filter(|source| source.text.contains("prevent_destroy"))
-        {
+        let sources =
+            self.editable_files(self.store()).into_iter().flat_map(|file| Source::read(&self.store().join(file)));
+        for source in sources.filter(|source| source.text.contains("prevent_destroy")) {
             let Ok(parts) = outline::parts(&source) else { continue };
             let guards = parts
                 .iter()

@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use crate::process::{self, Care, Ending, Finished};
 use crate::relay::{Launcher, Memo, Relay};
 
-const COPY: &str = "config";
+pub(crate) const COPY: &str = "config";
 /// Terraform loads a file of this name by itself and last, so that it wins as a scenario's variables do.
 pub const LAST_VARIABLES: &str = "zzz.auto.tfvars.json";
 
@@ -98,8 +98,8 @@ impl Workspace {
         &self.copy.root
     }
 
-    pub(crate) fn copy_folder(&self) -> PathBuf {
-        self.store.join(COPY)
+    pub(crate) fn store(&self) -> &Path {
+        &self.store
     }
 
     pub fn providers(&self) -> &[Provider] {
@@ -140,7 +140,7 @@ impl Workspace {
 
     /// Puts a config and its providers in place, as `terraform init` would.
     pub async fn sync(&mut self, mut copy: WorkingCopy, providers: Vec<Provider>) -> Result<()> {
-        copy.write(&self.copy_folder(), &self.copy).context("cannot write the copy of the config")?;
+        copy.write(&self.store.join(COPY), &self.copy).context("cannot write the copy of the config")?;
         fs::write(self.variables_file(), &copy.variables)?;
         let modules_changed = copy.module_calls != self.copy.module_calls;
         // The state holds only what some version of the config has declared.
@@ -193,6 +193,19 @@ impl Workspace {
         symlink(&self.setting.terraform, tools.join("terraform"))?;
         fs::copy(self.variables_file(), self.root().join(LAST_VARIABLES))?;
         Ok(self.setting.environment.clone())
+    }
+
+    /// An import may bring types that the config does not declare, and they may stay in the state.
+    pub(crate) fn trim_schemas(&mut self, is_trimmed: bool) {
+        let in_state = Vec::from_iter(
+            crate::managed_resources(&self.root()).into_iter().flatten().filter_map(|resource| resource.type_name()),
+        );
+        for (source, types) in &mut self.copy.types {
+            types.extend(in_state.iter().filter(|name| name.starts_with(&format!("{}_", source.name))).cloned());
+            // A relay trims nothing while a type is unknown to its provider.
+            let asked = types.iter().cloned().chain((!is_trimmed).then(String::new)).collect();
+            self.relays.get(source).into_iter().for_each(|relay| relay.set_types(&asked));
+        }
     }
 
     async fn start_relay(&self, provider: &Provider) -> Result<Relay> {

@@ -167,11 +167,14 @@ fn named_files(config: &Config) -> Result<Vec<String>> {
             r#"(?:\$\{path\.\w+\}/|file\w*\(\s*\\?"|(?:filename|source_file|source_dir)"?\s*[=:]\s*")([^"$\\\s]+)"#;
         Regex::new(&format!(r#"{where_a_path_stands}|["/]([^"/\\\n]+\.\w+)\\?""#)).expect("the pattern is valid")
     });
+    static COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"("(?:[^"\\\n]|\\.)*")|#.*|//.*|(?s:/\*.*?\*/)"#).expect("the pattern is valid"));
     let automatic =
         config.other_files().filter(|file| is_automatic(file)).map(|file| Ok(Source::read(&file)?.text.clone()));
     let given = config.variables().values().map(|value| Ok(hcl::literal(value)));
     let texts =
         config.code().map(|code| Ok(code.text.clone())).chain(automatic).chain(given).collect::<Result<Vec<_>>>()?;
+    let texts = Vec::from_iter(texts.iter().map(|text| COMMENT.replace_all(text, "$1")));
     let paths = texts
         .iter()
         .flat_map(|text| PATH.captures_iter(text))

@@ -1,6 +1,7 @@
 //! Runs jobs for a command: several at once, with progress shown, until the user interrupts.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use futures_util::future::join_all;
@@ -8,6 +9,13 @@ use futures_util::future::join_all;
 use crate::options::Engine;
 use crate::report::live::Live;
 use crate::run::{Harness, Job, RunResult, Scheduler};
+
+/// Most commands drop a run's result once they have its verdict, but none may then exit with 0.
+static HAS_LEFT_RESOURCES: AtomicBool = AtomicBool::new(false);
+
+pub fn has_left_resources() -> bool {
+    HAS_LEFT_RESOURCES.load(Ordering::SeqCst)
+}
 
 pub struct Runner {
     pub harness: Arc<Harness>,
@@ -40,7 +48,9 @@ impl Runner {
     pub async fn run_now(&self, job: &Job) -> Option<RunResult> {
         let follower = self.live.follow(job);
         // Boxed, so that a run takes no memory until it starts.
-        Box::pin(job.run(&self.harness, &|event| follower.show(event))).await
+        let result = Box::pin(job.run(&self.harness, &|event| follower.show(event))).await?;
+        HAS_LEFT_RESOURCES.fetch_or(!result.clean_up.undestroyed.is_empty(), Ordering::SeqCst);
+        Some(result)
     }
 
     /// The runs that finished, in the order of `jobs`.

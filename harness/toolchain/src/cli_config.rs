@@ -19,7 +19,11 @@ pub struct CliConfig(Body);
 
 impl CliConfig {
     pub fn chosen_file() -> Option<PathBuf> {
-        env::var_os("TF_CLI_CONFIG_FILE").filter(|file| !file.is_empty()).map(PathBuf::from)
+        ["TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG"]
+            .into_iter()
+            .filter_map(env::var_os)
+            .find(|file| !file.is_empty())
+            .map(PathBuf::from)
     }
 
     pub fn read() -> Result<Self> {

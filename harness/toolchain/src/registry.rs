@@ -14,9 +14,10 @@ use crate::{installer, package};
 
 /// The releases that `terraform init` would choose from.
 pub async fn versions(client: &reqwest::Client, config: &CliConfig, provider: &ProviderSource) -> Result<Vec<Version>> {
-    let get = async |url: Url| {
-        let mut request = client.get(url.clone());
-        if let Some(token) = config.token(url.authority()) {
+    // A registry's token is that of its own host, wherever its API is.
+    let get = async |url: Url, host: &str| {
+        let mut request = client.get(url);
+        if let Some(token) = config.token(host) {
             request = request.bearer_auth(token);
         }
         let response = request.send().await?;
@@ -32,20 +33,21 @@ pub async fn versions(client: &reqwest::Client, config: &CliConfig, provider: &P
                 let discovery = Url::parse(&format!("https://{}/.well-known/terraform.json", provider.host))?;
                 let base = match config.providers_url(&provider.host) {
                     Some(url) => url,
-                    None => get(discovery.clone()).await?["providers.v1"]
+                    None => get(discovery.clone(), &provider.host).await?["providers.v1"]
                         .as_str()
                         .context("the host is no provider registry")?
                         .to_owned(),
                 };
                 let base = discovery.join(&format!("{}/", base.trim_end_matches('/')))?;
-                let listing = get(base.join(&format!("{}/{}/versions", provider.namespace, provider.name))?).await?;
+                let listing =
+                    get(base.join(&format!("{}/{}/versions", provider.namespace, provider.name))?, &provider.host)
+                        .await?;
                 let releases = listing["versions"].as_array().into_iter().flatten();
                 names.extend(releases.filter_map(|release| release["version"].as_str().map(str::to_owned)));
             }
             Method::NetworkMirror(base) => {
-                let listing =
-                    get(Url::parse(&format!("{}/{}/index.json", base.trim_end_matches('/'), provider.qualified()))?)
-                        .await?;
+                let index = Url::parse(&format!("{}/{}/index.json", base.trim_end_matches('/'), provider.qualified()))?;
+                let listing = get(index.clone(), index.authority()).await?;
                 names.extend(listing["versions"].as_object().into_iter().flat_map(|releases| releases.keys().cloned()));
             }
             Method::FilesystemMirror(root) => {

@@ -27,7 +27,7 @@ use crate::upstream::Decoded;
 const SIGNATURE_HEADERS: &[&str] = &["authorization", "x-amz-date", "x-amz-security-token", "date", "host"];
 /// With a signature of ours, none of these can be the provider's doing.
 const CREDENTIAL_ERRORS: &[&str] = &[
-    "AuthFailure",
+    "validate the provided access credentials",
     "ExpiredToken",
     "InvalidAccessKeyId",
     "InvalidClientTokenId",
@@ -138,6 +138,21 @@ impl Aws {
             }
         }
         let scope = request.header("authorization").and_then(|header| SCOPE.captures(header));
+        let placeholders =
+            ["Credential=", "AWSAccessKeyId=", "Credential%3D"].map(|field| format!("{field}{PLACEHOLDER_KEY}"));
+        let signature = request.header("authorization").filter(|_| scope.is_none()).unwrap_or_default();
+        let is_form = request.header("content-type").is_some_and(|kind| kind.contains("form-urlencoded"));
+        let unsigned = format!(
+            "{signature} {} {}",
+            request.target,
+            if is_form { String::from_utf8_lossy(&request.body) } else { "".into() }
+        );
+        if placeholders
+            .iter()
+            .any(|placeholder| ["/", "%2", "&"].iter().any(|next| unsigned.contains(&format!("{placeholder}{next}"))))
+        {
+            return Err("is signed in a way that the gateway cannot repeat with your credentials".to_owned());
+        }
         let send = async {
             let mut request = request.clone();
             // A role that the provider has assumed signs for itself.
@@ -148,7 +163,15 @@ impl Aws {
                 request = signed(request, &self.credentials().await?, region, service)?;
             }
             anyhow::ensure!(crate::gateway::is_aws_host(&request.host), "{} is not an AWS host", request.host);
-            self.chain.transport.send(&format!("https://{}", request.host), &request).await
+            let origin = format!("https://{}", request.host);
+            // The provider's own SDK would try again too, but it gets an error that it does not retry.
+            for pause in [1, 3] {
+                match self.chain.transport.send(&origin, &request).await {
+                    Err(_) => tokio::time::sleep(Duration::from_secs(pause)).await,
+                    answered => return answered,
+                }
+            }
+            self.chain.transport.send(&origin, &request).await
         };
         let response = send.await.map_err(|error| format!("did not reach AWS: {error:#}"))?;
         let said = String::from_utf8_lossy(&response.body).into_owned()
@@ -159,7 +182,7 @@ impl Aws {
         {
             Some(code) => {
                 *self.credentials.lock().await = None;
-                Err(format!("was refused by AWS over your credentials, with {code}"))
+                Err(format!("was refused by AWS over your credentials ({code})"))
             }
             None => Ok(response),
         }
@@ -169,7 +192,7 @@ impl Aws {
 fn signed(mut request: Request, credentials: &Credentials, region: &str, service: &str) -> Result<Request> {
     request.headers.retain(|(name, _)| !SIGNATURE_HEADERS.contains(&name.to_ascii_lowercase().as_str()));
     let mut settings = SigningSettings::default();
-    if service.starts_with("s3") {
+    if ["s3", "s3-outposts", "s3-object-lambda", "s3express"].contains(&service) {
         settings.percent_encoding_mode = PercentEncodingMode::Single;
         settings.uri_path_normalization_mode = UriPathNormalizationMode::Disabled;
     }

@@ -39,6 +39,14 @@ fn is_never_taken(name: &str) -> bool {
         || [".tfvars", ".tfplan", ".tofu"].iter().any(|kind| name.contains(kind))
 }
 
+/// A state under any name, its JSON form, or a saved plan, which is a zip file with a state in it.
+fn is_state(content: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(content);
+    let has_state =
+        text.contains("\"lineage\"") || (text.contains("\"terraform_version\"") && text.contains("\"root_module\""));
+    has_state || (content.starts_with(b"PK") && text.contains("tfstate"))
+}
+
 impl Layout {
     pub fn of<'a>(configs: impl IntoIterator<Item = &'a Config>) -> Self {
         let (mut anchor, mut downloads) = (None::<PathBuf>, Vec::new());
@@ -88,7 +96,11 @@ impl Config {
                 export.left_out.extend(download_of(path).is_none().then(|| layout.place(path)));
                 continue;
             };
-            export.files.insert(layout.place(path), Exported { origin: origin.clone(), content });
+            if is_state(&content) {
+                export.left_out.insert(layout.place(path));
+            } else {
+                export.files.insert(layout.place(path), Exported { origin: origin.clone(), content });
+            }
         }
         Ok(export)
     }

@@ -72,6 +72,7 @@ impl Config {
     ) -> Result<(), Mistake> {
         let Some(folder) = callers.last().cloned().filter(|folder| seen.insert(folder.clone())) else { return Ok(()) };
         let module = self.modules[&folder].clone();
+        module.refuse_computed_calls()?;
         for call in module.calls().into_values() {
             if self.boundary.is_some() && call.remote().is_some() {
                 return Err(outside_the_bundle(call.source.value).at(&call.source.at));

@@ -94,6 +94,19 @@ impl Module {
         calls
     }
 
+    /// Terraform would load a module that we have not seen, and so have neither checked nor stripped.
+    fn refuse_computed_calls(&self) -> Result<(), Mistake> {
+        for (file, call) in self.blocks("module") {
+            let is_plain = |node: &Node| node.text().is_some_and(|text| !text.contains("${") && !text.contains("%{"));
+            if let Some(computed) = call.named("source").chain(call.named("version")).find(|node| !is_plain(node)) {
+                let mistake =
+                    file.locate(computed).mistake(format!("a module's `{}` must be a plain string", computed.key));
+                return Err(mistake.help("write its value out"));
+            }
+        }
+        Ok(())
+    }
+
     fn addresses(&self) -> Vec<String> {
         let mut addresses: Vec<_> = self.blocks("module").map(|(_, call)| format!("module.{}", call.key)).collect();
         for (kind, prefix) in [("resource", ""), ("data", "data.")] {

@@ -138,3 +138,29 @@ fn addresses_are_followed_into_local_modules() {
         config.find_address(&path(address)).unwrap_err();
     }
 }
+
+#[test]
+fn an_edit_changes_only_the_attribute_that_it_names() {
+    const PATHS: [&str; 5] = ["a_x.y.n", "a_x.y.tag[1].v", "a_x.y.m.k", "a_x.y.m.l", "a_x.z.n"];
+    const VALUES: [&str; 6] = ["1", "\"} # ${var.v}\"", "[1,\n2]", "(true ? 1 : 2)", "f(\"a\", 2)", "{ k = 1 }"];
+    for seed in 0..200 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (mut values, gap) = (
+            PATHS.map(|_| VALUES[rng.usize(..VALUES.len())].to_owned()),
+            ["\n", " # n = 1\n", "\n\n/* } */\n"][rng.usize(..3)],
+        );
+        let render = |[n, v, k, l, other]: &[String; 5]| {
+            let tags = format!("tag {{ v = 0 }}{gap}tag {{{gap}v = {v}{gap}}}");
+            format!(
+                "resource \"a_x\" \"y\" {{{gap}n = {n}{gap}{tags}{gap}m = {{ k = {k}, l = {l} }}{gap}}}{gap}resource \"a_x\" \"z\" {{ n = {other} }}\n"
+            )
+        };
+        let (_folder, mut config) = load(&[("main.tf", &render(&values))]);
+        for _ in 0..3 {
+            let (place, value) = (rng.usize(..PATHS.len()), Value::from(["${x}", "\"}\n", "plain"][rng.usize(..3)]));
+            values[place] = crate::hcl::literal(&value);
+            config.set(&path(PATHS[place]), &value.into()).unwrap();
+            assert_eq!(config.code().next().unwrap().text, render(&values));
+        }
+    }
+}

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value as Json;
 
-pub use self::scrubber::Scrubber;
+pub use self::scrubber::{END, Scrubber};
 use crate::value::Value;
 
 /// A shorter secret is replaced only where it is a whole string: inside others it could be any word.
@@ -21,6 +21,18 @@ const LONG: usize = 8;
 const MOST_FIELDS: usize = 32;
 /// The emulator's account, and so the stand-in for the user's own.
 pub const EMULATED_ACCOUNT: &str = "123456789012";
+/// The emulator's, and those that publish the images that configs look up: Amazon, Canonical, Debian and Red Hat.
+const PUBLIC_ACCOUNTS: &[&str] = &[
+    EMULATED_ACCOUNT,
+    "137112412989",
+    "591542846629",
+    "602401143452",
+    "679593333241",
+    "801119661308",
+    "099720109477",
+    "136693071363",
+    "309956199498",
+];
 
 /// Each value, with the first place at which it was seen.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +65,13 @@ impl Secrets {
             }
             Value::Number(_) if is_long(&value.to_string()) => self.add(place, &value.to_string().into()),
             Value::List(items) => items.iter().for_each(|item| self.add(place, item)),
-            Value::Object(fields) => fields.values().for_each(|field| self.add(place, field)),
+            Value::Object(fields) => {
+                // A key that could not be an attribute's name is data.
+                let keys = fields
+                    .keys()
+                    .filter(|key| is_long(key) && !key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)));
+                keys.map(Value::from).chain(fields.values().cloned()).for_each(|part| self.add(place, &part));
+            }
             _ => {}
         }
     }
@@ -75,13 +93,13 @@ impl Secrets {
     /// Adds the account ids, AWS keys and private keys that a text spells out, marked sensitive or not.
     pub fn add_identifiers(&mut self, text: &str) {
         static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-            let account = r"(?:arn:[^:\s]*:[^:\s]*:[^:\s]*:|(?is:account.{0,80}?))\b([0-9]{12})\b|\b([0-9]{12})\.dkr\.";
+            let account = r"\b([0-9]{12})\b";
             let access_key = r#"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b|(?i:aws_secret_access_key|aws_session_token)"?\s*[=:]\s*"?([A-Za-z0-9/+=]{20,})"#;
             let private_key = r"PRIVATE KEY-----((?s:.+?))-----END";
             Regex::new(&format!(r"{account}|{access_key}|{private_key}")).expect("the pattern is valid")
         });
         for found in PATTERN.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next()) {
-            if ![EMULATED_ACCOUNT, "000000000000"].contains(&found.as_str()) {
+            if !PUBLIC_ACCOUNTS.contains(&found.as_str()) && !found.as_str().ends_with("000000") {
                 let place = if found.len() == 12 { "an account id" } else { "a key" };
                 found.as_str().replace("\\n", "\n").lines().for_each(|line| self.add(place, &line.trim().into()));
             }

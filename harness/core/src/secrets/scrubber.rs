@@ -12,6 +12,9 @@ use serde_json::Value as Json;
 use super::{Secrets, encodings, is_large_document, is_long};
 use crate::hcl;
 
+/// Follows a whole value, so that a fixed text can be made to match at its end.
+pub const END: char = '\u{ffff}';
+
 #[derive(Debug, Default)]
 pub struct Scrubber {
     stand_ins: BTreeMap<String, String>,
@@ -103,7 +106,10 @@ impl Scrubber {
             let decoded = String::from_utf8(STANDARD.decode(value).ok()?).ok()?;
             self.stand_in(&decoded).map(|stand_in| STANDARD.encode(stand_in))
         };
-        self.stand_in(value).map(str::to_owned).or_else(encoded).unwrap_or_else(|| self.text(value))
+        self.stand_in(value)
+            .map(str::to_owned)
+            .or_else(encoded)
+            .unwrap_or_else(|| self.text(&format!("{value}{END}")).trim_end_matches(END).to_owned())
     }
 
     pub fn json(&self, json: &Json) -> Json {

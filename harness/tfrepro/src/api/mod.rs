@@ -72,7 +72,23 @@ pub struct Run {
     latest: Latest,
     has_expect: bool,
     shrugged_off: Vec<String>,
+    reminder: SweepReminder,
     _turn: Option<tokio::sync::MutexGuard<'static, ()>>,
+}
+
+/// A destroy cannot be awaited in a drop.
+struct SweepReminder {
+    is_due: bool,
+}
+
+impl Drop for SweepReminder {
+    fn drop(&mut self) {
+        crate::report::to_stderr(if self.is_due {
+            "the run ended before `finish`; `tfrepro sweep` destroys what it made\n"
+        } else {
+            ""
+        });
+    }
 }
 
 /// A step that may still get checks.
@@ -116,6 +132,7 @@ impl Run {
                 "a scenario in Rust cannot start LocalStack; start it yourself, and give its URL to --cloud".to_owned(),
             ));
         }
+        let is_lasting = cloud.as_ref().is_some_and(|cloud| *cloud != CloudChoice::Moto);
         let turn = if options.engine.runs_at_once().is_some_and(|runs| runs.get() == 1) {
             Some(TURN.lock().await)
         } else {
@@ -132,6 +149,7 @@ impl Run {
             latest: Latest::new("open", Outcome::succeeded()),
             has_expect: false,
             shrugged_off: Vec::new(),
+            reminder: SweepReminder { is_due: is_lasting },
             _turn: turn,
         })
     }
@@ -196,6 +214,7 @@ impl Run {
             .chain((!self.has_expect).then(|| "the run has no `expect`".to_owned()))
             .for_each(|doubt| self.judge.doubt(doubt));
         let clean_up = Box::pin(self.session.clean_up()).await;
+        self.reminder.is_due = false;
         self.shrugged_off.extend(clean_up.remarks.iter().cloned());
         crate::report::to_stderr(&clean_up.remarks.iter().map(|remark| format!("{remark}\n")).collect::<String>());
         Report {

@@ -3,7 +3,7 @@
 pub mod archive;
 pub mod manifest;
 mod plain;
-mod scrub;
+pub mod scrub;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -156,6 +156,10 @@ pub fn main() -> ExitCode {
         Command::Sweep(args) => sweep::run(args),
         Command::Completions { shell } => Ok(completions(*shell)),
     };
-    let exit = result.unwrap_or_else(fail);
+    let exit = result.unwrap_or_else(fail).max(if crate::runner::has_left_resources() {
+        Exit::Inconclusive
+    } else {
+        Exit::AsExpected
+    });
     if matches!(command, Command::Run(args) if args.git_bisect) { exit.for_git() } else { exit.into() }
 }

@@ -12,7 +12,9 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::{Action, Command, STEP_KEYWORDS};
+use tfrepro_core::schema::Schema;
 use tfrepro_core::search::shrink::shrink;
+use tfrepro_core::secrets::{Scrubber, Secrets};
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::{Release, Version};
 use tfrepro_toolchain::Tool;
@@ -20,6 +22,8 @@ use tfrepro_toolchain::Tool;
 use self::best::Best;
 use self::graph::{Graph, Level, Removed};
 use self::target::Target;
+use crate::bundle::scrub;
+use crate::discover::Loaded;
 use crate::options::Build;
 use crate::package::{Assets, Files, Package, Unpacked};
 use crate::report::{plural, summary};
@@ -39,6 +43,8 @@ struct Minimizer<'a> {
     good: Option<Job>,
     assets: Assets,
     providers: BTreeSet<ProviderSource>,
+    schema: Schema,
+    secrets: Scrubber,
     target: Target,
     graph: Graph,
     steps: Vec<usize>,
@@ -74,6 +80,12 @@ pub async fn minimize(runner: &Runner, jobs: Vec<Job>, out: &Path) -> Result<Opt
         lines: [before, lines(&written)],
         good,
     }))
+}
+
+fn declared_secrets(loaded: &Loaded, schema: &Schema) -> Scrubber {
+    let mut secrets = Secrets::default();
+    loaded.rehearsed.configs().for_each(|config| secrets.extend(&config.secrets(schema)));
+    Scrubber::new(&secrets, &[])
 }
 
 fn lines(files: &Files) -> usize {
@@ -159,6 +171,8 @@ impl<'a> Minimizer<'a> {
                 good: good.map(job),
                 assets,
                 providers: unpacked.loaded.providers()?,
+                schema: first.schema.clone(),
+                secrets: declared_secrets(&unpacked.loaded, &first.schema),
                 target,
                 graph,
                 steps,
@@ -231,6 +245,11 @@ impl<'a> Minimizer<'a> {
         // Collecting again leaves out the modules and files that nothing reaches any more.
         let job = Job { loaded: Arc::clone(&unpacked.loaded), ..self.bad.clone() };
         let files = Package::collect(&self.runner.harness.toolchain, &job, &[], self.assets).await?.files;
+        // What marks a value sensitive must not go while the value stays, or a later bundle would publish it.
+        let still_marked = scrub::files(&files, &declared_secrets(&unpacked.loaded, &self.schema));
+        if scrub::files(&still_marked, &self.secrets) != still_marked {
+            return Ok(Some(Verdict::Inconclusive));
+        }
         if files != self.current {
             if self.rejected.contains(&files) {
                 return Ok(Some(Verdict::Inconclusive));

@@ -14,6 +14,8 @@ pub mod public;
 pub mod record;
 pub mod snippet;
 pub mod summary;
+#[cfg(test)]
+mod tests;
 
 use std::io::Write;
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use tfrepro_core::secrets::{EMULATED_ACCOUNT, Scrubber, Secrets};
+use tfrepro_core::secrets::{EMULATED_ACCOUNT, END, Scrubber, Secrets};
 
 use crate::run::RunResult;
 
@@ -27,7 +27,10 @@ pub fn scrubber_with_paths(secrets: &Secrets, runs: &[impl Borrow<RunResult>]) -
     let home =
         home.map(|home| home.display().to_string().trim_end_matches('/').to_owned()).filter(|home| !home.is_empty());
     // `/root` alone could start any word.
-    let home = home.flat_map(|home| ["/", "\"", " ", "\n"].map(|next| (format!("{home}{next}"), format!("~{next}"))));
+    let home = home.flat_map(|home| {
+        ['/', '"', '\'', ':', ';', ',', ')', '\\', ' ', '\n', END]
+            .map(|next| (format!("{home}{next}"), format!("~{next}")))
+    });
     let copies =
         runs.iter().flat_map(|run| &run.borrow().copy).map(|copy| (copy.display().to_string(), ".".to_owned()));
     Scrubber::new(secrets, &Vec::from_iter(home.chain(copies).chain(accounts(runs))))

@@ -44,10 +44,24 @@ impl Gatherer {
         // An ephemeral value is in no config, plan or state. It shows only in the calls that carry it.
         if self.configs.iter().any(Config::has_ephemeral_resources) {
             for call in &outcome.calls {
-                self.secrets
-                    .add(&format!("the input of {}", call.name()), &Value::from(&cloud.sensitive_inputs(call).await?));
+                if let Some(name) = call.service.as_deref().zip(call.operation.as_deref()) {
+                    self.note_call(cloud, name, &call.input, None).await?;
+                }
             }
         }
+        Ok(())
+    }
+
+    /// For values that Terraform never sees, AWS's model of the operation says which are sensitive.
+    pub async fn note_call(
+        &mut self,
+        cloud: &Cloud,
+        (service, operation): (&str, &str),
+        input: &Value,
+        reply: Option<&Value>,
+    ) -> Result<()> {
+        let values = cloud.sensitive_values(service, operation, input, reply).await?;
+        self.secrets.add(&format!("a sensitive field of {service} {operation}"), &values);
         Ok(())
     }
 

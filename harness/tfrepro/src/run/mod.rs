@@ -197,7 +197,8 @@ impl Job {
             }
             result.clean_up = Box::pin(session.clean_up()).await;
             // Not every command shows each run's result.
-            let is_urgent = harness.cancel.is_cancelled() || !result.clean_up.undestroyed.is_empty();
+            let is_urgent =
+                tenancy.is_aws() || harness.cancel.is_cancelled() || !result.clean_up.undestroyed.is_empty();
             result.clean_up.remarks.iter().filter(|_| is_urgent).for_each(|remark| listen(Event::Notice(remark)));
             if self.is_alone {
                 tenancy.remote.reset_if_own().await;

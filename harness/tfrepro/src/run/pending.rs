@@ -1,5 +1,6 @@
 //! What a run on a lasting cloud keeps on disk until its resources are gone.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
@@ -10,14 +11,14 @@ use tfrepro_cloud::CloudChoice;
 use tfrepro_core::document;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Cli, Version};
-use tfrepro_terraform::{Workspace, managed_resources};
+use tfrepro_terraform::{Resource, Workspace, managed_resources};
 
 use crate::output;
 
 const LEDGER: &str = "pending.json";
 
 /// Users keep these. A new field needs a default, and none may be renamed or removed.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ledger {
     pub cloud: CloudChoice,
     pub account: String,
@@ -28,10 +29,22 @@ pub struct Ledger {
     pub stacks: Vec<Stack>,
     /// What `call` steps made or changed.
     pub calls: Vec<String>,
-    /// Addresses that were imported into the state, and so are not the run's to destroy.
-    pub imported: Vec<String>,
-    /// Whether Terraform may have been at work when the run ended.
-    pub is_mid_step: bool,
+    /// What came into a state from the user's account, and so is not the run's to destroy.
+    pub imported: Vec<Resource>,
+    /// What left a state without being deleted by Terraform.
+    pub vanished: Vec<Resource>,
+    /// The addresses that Terraform may have been creating when it was cut off.
+    pub creating: Vec<String>,
+}
+
+impl Ledger {
+    pub fn note_vanished(&mut self, before: Vec<Resource>, after: &[Resource], deleted: &BTreeSet<String>) {
+        let is_accounted_for = |resource: &Resource| {
+            resource.is_among(after) || deleted.contains(&resource.address) || resource.is_among(&self.imported)
+        };
+        self.vanished.extend(before.into_iter().filter(|resource| !is_accounted_for(resource)));
+        self.vanished.retain(|resource| !resource.is_among(after));
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,7 +55,7 @@ pub struct Program {
 }
 
 /// A copy of a config, with its state.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Stack {
     pub name: String,
     /// The root module's folder, relative to the copy.
@@ -122,29 +135,45 @@ impl Pending {
         Workspace::root_in(&self.folder.join(&stack.name), &stack.root)
     }
 
-    fn undestroyed(&self) -> Vec<String> {
-        let describe =
-            |(address, id): (String, String)| if id.is_empty() { address } else { format!("{address} ({id})") };
+    pub async fn tear_down(&mut self, workspace: &Workspace) -> Result<()> {
+        let (before, mut deleted) = (managed_resources(&workspace.root())?, BTreeSet::new());
+        self.ledger.creating.retain(|address| before.iter().all(|known| known.address != *address));
+        let destroyed = workspace.tear_down(&self.ledger.imported, &mut deleted).await;
+        let after = managed_resources(&workspace.root())?;
+        self.save(|ledger| ledger.note_vanished(before, &after, &deleted)).and(destroyed)
+    }
+
+    pub fn undestroyed(&self) -> Vec<String> {
         let left = |stack| {
             managed_resources(&self.root_of(stack))
-                .map_or_else(|error| vec![format!("{error:#}")], |all| all.into_iter().map(describe).collect())
+                .map_or_else(|error| vec![format!("{error:#}")], |all| all.iter().map(Resource::to_string).collect())
         };
         self.ledger.stacks.iter().flat_map(left).collect()
     }
 
     /// What to tell the user once the destroys have been tried.
-    pub fn conclude(&self, failures: Vec<anyhow::Error>) -> CleanUp {
+    pub fn conclude(&mut self, failures: Vec<anyhow::Error>) -> CleanUp {
         let (undestroyed, ledger) = (self.undestroyed(), &self.ledger);
         let mut remarks = Vec::from_iter(undestroyed.iter().map(|resource| format!("not destroyed: {resource}")));
         if !undestroyed.is_empty() {
             remarks.extend(failures.iter().map(|failure| format!("the destroy failed: {failure:#}")));
-            remarks.push(format!("the state stays in {}; `tfrepro sweep` tries again", self.folder.display()));
+            remarks.push(format!(
+                "the state stays in {}; `tfrepro sweep` tries again, or delete that folder to give up",
+                self.folder.display()
+            ));
         }
         remarks.extend(ledger.calls.iter().map(|call| format!("made by a `call` step, and not undone: {call}")));
         remarks.extend(ledger.imported.iter().map(|address| format!("imported, and so not destroyed: {address}")));
-        let unsure =
-            "Terraform was stopped in the middle of a step, so a resource that it was creating may be in no state";
-        remarks.extend(ledger.is_mid_step.then(|| unsure.to_owned()));
+        remarks.extend(
+            ledger
+                .vanished
+                .iter()
+                .map(|resource| format!("left the state without being deleted, so it may still exist: {resource}")),
+        );
+        remarks.extend(ledger.creating.iter().map(|address| {
+            format!("was being created when Terraform was cut off, so it may exist in no state: {address}")
+        }));
+        self.ledger.creating.clear();
         CleanUp { undestroyed, remarks }
     }
 }
@@ -152,7 +181,7 @@ impl Pending {
 impl Drop for Pending {
     fn drop(&mut self) {
         // Terraform may not have written its state yet.
-        if !self.ledger.is_mid_step && self.undestroyed().is_empty() {
+        if self.ledger.creating.is_empty() && self.undestroyed().is_empty() {
             let _ =
                 if self.is_kept { fs::remove_file(self.folder.join(LEDGER)) } else { fs::remove_dir_all(&self.folder) };
         }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use tfrepro_cloud::{Cloud, CloudChoice, Emulator, Operation, Tenancy};
 use tfrepro_core::config::{Config, WorkingCopy};
 use tfrepro_core::outcome::Outcome;
-use tfrepro_core::plan::{Plan, State};
+use tfrepro_core::plan::State;
 use tfrepro_core::scenario::{Command, ImportStep, Rehearsed, TerraformStep};
 use tfrepro_core::schema::Schema;
 use tfrepro_core::scratch::Scratch;
@@ -170,9 +170,10 @@ impl Session {
     pub async fn import(&mut self, step: &ImportStep, id: &str) -> Result<Outcome> {
         let is_managed = self.state().await?.resources.contains_key(&step.address.value.to_string());
         self.state.take_if(|_| step.keep);
-        let foreign = (step.keep && !is_managed).then(|| step.address.value.to_string());
-        self.custody.iter_mut().try_for_each(|custody| custody.note_imports(foreign.clone()))?;
-        let outcome = self.workspace.import(step, id, is_managed).await?;
+        let outcome = match &mut self.custody {
+            Some(custody) => custody.import(&mut self.workspace, step, id, is_managed).await?,
+            None => self.workspace.import(step, id, is_managed).await?,
+        };
         self.conclude(outcome).await
     }
 
@@ -190,22 +191,23 @@ impl Session {
         self.state.take_if(|_| step.command != Command::Plan);
         let load_plan = load_plan || self.gatherer.is_some() || self.config.has_added_keys();
         let outcome = run_step(&self.workspace, &mut self.custody, step, load_plan).await?;
-        if let Some(custody) = self.custody.as_mut().filter(|_| outcome.plan.is_some()) {
-            custody.last_sound = Some(self.config.clone());
-        }
         self.conclude(outcome).await
     }
 
     pub async fn call(&mut self, operation: &Operation, region: &str, input: serde_json::Value) -> Result<Outcome> {
-        let mut custody = self.custody.as_mut().filter(|_| operation.may_leave_something());
-        let entry = format!("{operation} {} in {region}", Value::from(&input).abridged(200));
-        custody.iter_mut().try_for_each(|custody| custody.pending.save(|ledger| ledger.calls.push(entry.clone())))?;
-        let mut outcome = self.cloud.call(operation, region, input).await?;
-        self.cloud.end_step(&mut outcome).await?;
-        if let Some(custody) = custody.filter(|_| outcome.troubles.is_empty()) {
-            // The reply has the id of what was made.
-            let reply = outcome.result.as_ref().map(|reply| format!("{entry}, which gave {}", reply.abridged(300)));
-            custody.pending.save(|ledger| drop(ledger.calls.splice(ledger.calls.len() - 1.., reply)))?;
+        let given = Value::from(&input);
+        let call = async {
+            let mut outcome = self.cloud.call(operation, region, input).await?;
+            self.cloud.end_step(&mut outcome).await.map(|()| outcome)
+        };
+        let outcome = match self.custody.as_mut().filter(|_| operation.may_leave_something()) {
+            Some(custody) => custody.call(operation, region, &given, call).await?,
+            None => call.await?,
+        };
+        if let Some(gatherer) = &mut self.gatherer {
+            gatherer
+                .note_call(&self.cloud, (&operation.service, &operation.operation), &given, outcome.result.as_ref())
+                .await?;
         }
         Ok(outcome)
     }
@@ -219,31 +221,15 @@ impl Session {
     pub async fn clean_up(&mut self) -> CleanUp {
         let Some(mut custody) = self.custody.take() else { return CleanUp::default() };
         self.cloud.end_faults();
-        self.setup
-            .iter_mut()
-            .chain([&mut self.workspace])
-            .for_each(|workspace| workspace.answer_to(self.harness.abort.clone()));
-        let (spared, mut destroyed) = (custody.pending.ledger.imported.clone(), Ok(()));
-        for config in [None].into_iter().chain(custody.last_sound.take().map(Some)) {
-            let attempt = async {
-                if let Some(config) = config {
-                    self.config = config;
-                    self.sync().await?;
-                }
-                self.workspace.tear_down(&spared).await
-            };
-            destroyed = attempt.await;
-            if destroyed.is_ok() {
-                break;
+        let mut failures = Vec::new();
+        for workspace in [&mut self.workspace].into_iter().chain(&mut self.setup) {
+            workspace.answer_to(self.harness.abort.clone());
+            // What is left of the config may depend on its `setup`.
+            if failures.is_empty() {
+                failures.extend(custody.pending.tear_down(workspace).await.err());
             }
         }
-        let mut failures = Vec::from_iter(destroyed.err());
-        if let Some(setup) = self.setup.as_ref().filter(|_| failures.is_empty()) {
-            failures.extend(setup.tear_down(&spared).await.err());
-        }
-        let clean_up = custody.pending.conclude(failures);
-        custody.pending.ledger.is_mid_step = false;
-        clean_up
+        custody.pending.conclude(failures)
     }
 
     pub async fn state(&mut self) -> Result<Arc<State>> {
@@ -307,12 +293,8 @@ async fn run_step(
     step: &TerraformStep,
     load_plan: bool,
 ) -> Result<Outcome> {
-    let Some(custody) = custody else { return workspace.run(step, load_plan, |_| Ok(())).await };
-    let before_apply = |plan: Option<&Plan>| {
-        let imports = plan.iter().flat_map(|plan| &plan.changes).filter(|(_, change)| change.importing);
-        custody.note_imports(imports.map(|(address, _)| address.clone())).and_then(|()| custody.begin_step())
-    };
-    let outcome = workspace.run(step, true, before_apply).await?;
-    let is_applying = custody.pending.ledger.is_mid_step;
-    custody.end_step(is_applying && outcome.was_stopped).map(|()| outcome)
+    match custody {
+        Some(custody) => custody.run(workspace, step).await,
+        None => workspace.run(step, load_plan, |_| Ok(())).await,
+    }
 }

@@ -14,14 +14,17 @@ use super::Harness;
 use super::pending::{CleanUp, Pending, Program};
 
 pub async fn sweep(harness: &Arc<Harness>, mut pending: Pending) -> CleanUp {
-    let failure = Box::pin(destroy(harness, &pending)).await.err();
-    let clean_up = pending.conclude(failure.into_iter().collect());
-    pending.ledger.is_mid_step = false;
-    clean_up
+    // The container went with its run, and all that was in it.
+    if matches!(pending.ledger.cloud, CloudChoice::LocalStack { .. }) {
+        let _ = std::fs::remove_dir_all(&pending.folder);
+        return CleanUp::default();
+    }
+    let failure = Box::pin(destroy(harness, &mut pending)).await.err();
+    pending.conclude(failure.into_iter().collect())
 }
 
-async fn destroy(harness: &Arc<Harness>, pending: &Pending) -> Result<()> {
-    let ledger = &pending.ledger;
+async fn destroy(harness: &Arc<Harness>, pending: &mut Pending) -> Result<()> {
+    let ledger = pending.ledger.clone();
     // After a SIGKILL of the harness, Terraform has 10 seconds to write its state.
     let deadline = Instant::now() + Duration::from_secs(12);
     while Instant::now() < deadline
@@ -29,7 +32,7 @@ async fn destroy(harness: &Arc<Harness>, pending: &Pending) -> Result<()> {
     {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
-    if pending.conclude(Vec::new()).undestroyed.is_empty() {
+    if pending.undestroyed().is_empty() {
         return Ok(());
     }
     let mut leases = Vec::<Lease>::new();
@@ -38,7 +41,7 @@ async fn destroy(harness: &Arc<Harness>, pending: &Pending) -> Result<()> {
         None => Ok(leases.push_mut(harness.toolchain.fetch(&tool, &program.version).await?).binary.clone()),
     };
     let terraform = locate(ledger.cli.into(), &ledger.terraform).await?;
-    let remote = harness.remote(&ledger.cloud).await?.filter(|_| ledger.cloud != CloudChoice::Moto);
+    let remote = harness.remote(&ledger.cloud).await?;
     let tenancy = remote.map(|remote| Tenancy { remote, account: ledger.account.clone() });
     let (cloud, scratch) =
         (Cloud::start(harness.emulator(Stopwatch::default()).await?, tenancy).await?, Scratch::new()?);
@@ -67,7 +70,7 @@ async fn destroy(harness: &Arc<Harness>, pending: &Pending) -> Result<()> {
         let mut workspace =
             Workspace::new(&scratch.path().join(&stack.name), &pending.folder.join(&stack.name), setting.clone())?;
         workspace.reopen(&stack.root, providers)?;
-        workspace.tear_down(&ledger.imported).await?;
+        pending.tear_down(&workspace).await?;
     }
     Ok(())
 }

@@ -242,8 +242,11 @@ impl Tools {
         self.wanted.admit(toolchain, config).await?;
         if let Some(file) = config.tofu_file().filter(|_| self.cli == Cli::OpenTofu) {
             bail!(
-                Mistake::new(format!("tfrepro cannot read {}", file.display()))
-                    .help("give it the ending .tf or .tf.json")
+                Mistake::new(format!(
+                    "OpenTofu would load {}, which tfrepro can neither check nor strip",
+                    file.file_name().unwrap_or_default().display()
+                ))
+                .help("give it the ending .tf or .tf.json")
             );
         }
         self.is_subject_used |= config.requirements()?.providers.contains_key(&self.wanted.subject);

@@ -153,7 +153,10 @@ fn identifier(schema: &Schema, input: &Json) -> Reply<String> {
     let given = text(input, "Identifier");
     let parts = schema.primary_identifier.len();
     let identifier = match serde_json::from_str(given) {
-        Ok(Json::Object(properties)) => schema.identifier(&properties),
+        Ok(Json::Object(properties)) => {
+            let unmodelled = || Refusal::Gap("is not modelled for an identifier other than the primary one".to_owned());
+            Some(schema.identifier(&properties).ok_or_else(unmodelled)?)
+        }
         _ => (parts == 1 || given.split('|').count() == parts).then(|| given.to_owned()),
     };
     let message = || format!("Identifier {given} is not valid for identifier {}", listed(&schema.primary_identifier));

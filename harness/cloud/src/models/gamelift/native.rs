@@ -56,17 +56,38 @@ const RULE_SETS: Kind = Kind {
 
 pub async fn answer(world: &mut World<'_>, operation: &str, input: &Json) -> Reply {
     match operation {
-        "CreateBuild" => BUILDS.create(world, input).await,
+        "CreateBuild" => Ok(
+            json!({ "Build": BUILDS.create(world, input).await?["Build"], "StorageLocation": input["StorageLocation"] }),
+        ),
         "DescribeBuild" => BUILDS.describe(world, input),
         "UpdateBuild" => BUILDS.update(world, input).await,
         "DeleteBuild" => BUILDS.delete(world, input).await,
+        "ListBuilds" if input.get("Status").is_some_and(|status| status != BUILDS.status) => {
+            Ok(json!({ "Builds": [] }))
+        }
         "ListBuilds" => page("Builds", BUILDS.views(world, &Json::Null), input, "Limit"),
 
-        "CreateFleet" => FLEETS.create(world, input).await,
-        "DescribeFleetAttributes" => page("FleetAttributes", FLEETS.views(world, &input["FleetIds"]), input, "Limit"),
+        "CreateFleet" => {
+            let fleet = FLEETS.create(world, input).await?[FLEETS.reply].take();
+            Ok(json!({ FLEETS.reply: fleet_attributes(world, fleet) }))
+        }
+        "DescribeFleetAttributes" => {
+            let fleets =
+                FLEETS.views(world, &input["FleetIds"]).into_iter().map(|fleet| fleet_attributes(world, fleet));
+            // With a list of ids, the API does not page.
+            page(
+                "FleetAttributes",
+                fleets.collect(),
+                if input["FleetIds"].is_array() { &Json::Null } else { input },
+                "Limit",
+            )
+        }
         "DescribeRuntimeConfiguration" => FLEETS.view_of(world, input),
         "DescribeFleetPortSettings" => {
-            Ok(json!({ "InboundPermissions": FLEETS.view_of(world, input)?["EC2InboundPermissions"] }))
+            let fleet = FLEETS.view_of(world, input)?;
+            Ok(
+                json!({ "FleetId": fleet["FleetId"], "FleetArn": fleet["FleetArn"], "InboundPermissions": fleet["EC2InboundPermissions"] }),
+            )
         }
         "DescribeFleetLocationAttributes" => fleet_locations(&FLEETS.view_of(world, input)?, input),
         "DescribeFleetLocationCapacity" => fleet_capacity(&FLEETS.view_of(world, input)?, &input["Location"]),
@@ -176,6 +197,20 @@ impl Kind {
         world.delete(self.type_name, &doomed).await?;
         Ok(json!({ self.reply: self.view(&doomed) }))
     }
+}
+
+/// With what this API documents, and Cloud Control does not read back.
+fn fleet_attributes(world: &World<'_>, mut fleet: Json) -> Json {
+    let build = BUILDS.view_of(world, &fleet).unwrap_or_default();
+    let documented = json!({
+        "BuildArn": build["BuildArn"],
+        "OperatingSystem": build["OperatingSystem"],
+        "FleetType": "ON_DEMAND",
+        "ComputeType": "EC2",
+        "CertificateConfiguration": { "CertificateType": "DISABLED" },
+    });
+    fleet.as_object_mut().into_iter().for_each(|fleet| fill_in(fleet, documented.clone()));
+    fleet
 }
 
 fn fleet_locations(fleet: &Json, input: &Json) -> Reply {

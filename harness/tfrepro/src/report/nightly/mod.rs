@@ -1,6 +1,6 @@
 //! The four files of a nightly, and its lines on a terminal.
 
-mod html;
+pub(super) mod html;
 mod markdown;
 
 use std::path::Path;

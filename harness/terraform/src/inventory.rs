@@ -1,0 +1,96 @@
+//! The resources that a state file holds, read without Terraform or a provider.
+
+use std::path::Path;
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use tfrepro_core::hcl;
+use tfrepro_core::path::{AttributePath, Segment};
+use tfrepro_core::value::Value;
+
+pub(crate) const STATE: &str = "terraform.tfstate";
+pub(crate) const BACKUP: &str = "terraform.tfstate.backup";
+/// Files that count instead, first to last: the real state while an `import` step works on a scratch one,
+/// and one that Terraform could not write in its place.
+pub(crate) const STAND_INS: [&str; 2] = ["terraform.tfstate.aside", "errored.tfstate"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Resource {
+    pub address: String,
+    pub id: String,
+}
+
+impl Resource {
+    pub fn new(address: &str, attributes: &Value) -> Self {
+        let id = ["id", "arn"].into_iter().find_map(|name| attributes.get(name)?.as_text().ok());
+        Self { address: address.to_owned(), id: id.as_deref().unwrap_or_default().to_owned() }
+    }
+
+    pub(crate) fn type_name(&self) -> Option<String> {
+        let segments = self.address.parse::<AttributePath>().ok()?.0.into_iter();
+        segments.filter_map(|segment| if let Segment::Name(name) = segment { Some(name) } else { None }).nth_back(1)
+    }
+
+    /// A `moved` block changes the address, and a replacement the id.
+    pub fn is_among(&self, others: &[Self]) -> bool {
+        let is_same = |other: &Self| {
+            self.address == other.address || (!self.id.is_empty() && self.type_name() == other.type_name())
+        };
+        others.iter().any(|other| other.id == self.id && is_same(other))
+    }
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.id.is_empty() { f.write_str(&self.address) } else { write!(f, "{} ({})", self.address, self.id) }
+    }
+}
+
+/// Those of the root module at `root`.
+pub fn managed_resources(root: &Path) -> Result<Vec<Resource>> {
+    let damaged = || format!("the state in {} is damaged", root.display());
+    let Some(file) = STAND_INS.into_iter().chain([STATE]).find(|name| root.join(name).exists()) else {
+        return Ok(Vec::new());
+    };
+    let text = fs::read_to_string(root.join(file))?;
+    if text.is_empty() {
+        // Terraform makes the file before it has anything to write, and empties it before each write.
+        ensure!(file != STATE || !root.join(BACKUP).exists(), "{}; {BACKUP} has an earlier one", damaged());
+        return Ok(Vec::new());
+    }
+    let (state, mut found) = (serde_json::from_str::<Json>(&text).with_context(damaged)?, Vec::new());
+    for resource in state["resources"].as_array().into_iter().flatten().filter(|resource| resource["mode"] == "managed")
+    {
+        let address =
+            Vec::from_iter(["module", "type", "name"].iter().filter_map(|part| resource[part].as_str())).join(".");
+        for instance in resource["instances"].as_array().into_iter().flatten() {
+            let key =
+                instance.get("index_key").map(|key| format!("[{}]", hcl::literal(&key.into()))).unwrap_or_default();
+            found.push(Resource::new(&format!("{address}{key}"), &Value::from(&instance["attributes"])));
+        }
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_quoted_as_terraform_quotes_them_and_an_emptied_state_is_damaged() {
+        let folder = tempfile::tempdir().unwrap();
+        let instance = serde_json::json!({ "index_key": "a${b}", "attributes": { "id": "i" } });
+        let resource = serde_json::json!({ "mode": "managed", "module": "module.m", "type": "a_b", "name": "c", "instances": [instance] });
+        fs::write(folder.path().join(STATE), serde_json::json!({ "resources": [resource] }).to_string()).unwrap();
+        let found = managed_resources(folder.path()).unwrap();
+        assert_eq!(found[0].to_string(), "module.m.a_b.c[\"a$${b}\"] (i)");
+        assert!(Resource { address: "a_b.moved".into(), id: "i".into() }.is_among(&found));
+        assert!(!Resource { address: "a_other.c".into(), id: "i".into() }.is_among(&found));
+
+        fs::rename(folder.path().join(STATE), folder.path().join(BACKUP)).unwrap();
+        fs::write(folder.path().join(STATE), "").unwrap();
+        assert!(managed_resources(folder.path()).is_err());
+    }
+}

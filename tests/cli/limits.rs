@@ -1,0 +1,104 @@
+//! Input past a stated limit is refused by name, within a cap on memory and processor time.
+
+use std::io::{Read, Write};
+use std::process::Command;
+
+use tfrepro_cloud::{Cloud, Emulator};
+
+use crate::support::{PET, Project, RANDOM, Ran};
+
+fn check(project: &Project) -> Ran {
+    let mut capped = Command::new("sh");
+    capped.args(["-c", "ulimit -v 1000000; ulimit -t 30; exec \"$0\" check s.hcl", env!("CARGO_BIN_EXE_tfrepro")]);
+    Ran::of(capped.current_dir(project.path()))
+}
+
+fn expecting(that: &str) -> Project {
+    let project = Project::new(PET);
+    project.write("s.hcl", format!("{RANDOM}plan {{\nexpect {{ that = {that} }}\n}}\n"));
+    project
+}
+
+#[test]
+fn a_scenario_has_a_size_a_number_of_steps_a_depth_and_a_bound_on_work() {
+    let nested = |open: &str, core: &str, close: &str, depth: usize| {
+        format!("{}{core}{}", open.repeat(depth), close.repeat(depth))
+    };
+    for (that, limit) in [
+        (format!("\"{}\" == \"\"", "x".repeat(1_000_000)), "limit of 1 MB"),
+        (format!("true }}\n}}\n{}plan {{\nexpect {{ that = true", "plan {}\n".repeat(1000)), "at most 1000 steps"),
+        (nested("(", "true", ")", 10_000), "at most 64 nested levels"),
+        (format!("[1]{} == 1", "[*]".repeat(1000)), "limit of 64 steps"),
+        (nested("[for a in range(1000) : ", "a", "]", 4) + " == 1", "2 million operations"),
+        (nested("replace(", "\"aa\"", ", \"a\", \"aaaaaaaaaaaaaaaa\")", 20) + " == 1", "2 million operations"),
+        (nested("[for a in [", "1", "] : [a, a, a, a, a, a, a, a]][0]", 14) + " == 1", "2 million operations"),
+        (
+            nested("[for a in [", "\"a\"", "] : \"${a}${a}${a}${a}${a}${a}${a}${a}\"][0]", 14) + " == 1",
+            "2 million operations",
+        ),
+    ] {
+        check(&expecting(&that)).exits(2).says(limit);
+    }
+}
+
+#[test]
+fn a_config_has_a_size_a_number_of_files_and_only_ordinary_ones() {
+    let with = |make: &dyn Fn(&Project)| {
+        let project = expecting("plan.empty");
+        make(&project);
+        check(&project)
+    };
+    let large = |project: &Project, name: &str| {
+        std::fs::File::create(project.write(name, "").path().join(name)).unwrap().set_len(100_000_001).unwrap()
+    };
+    with(&|project| large(project, "large")).exits(2).says("limit of 100 MB");
+    with(&|project| large(project, ".terraform/large")).exits(0);
+    with(&|project| (0..10_001).for_each(|number| _ = project.write(&format!("many/{number}"), "")))
+        .exits(2)
+        .says("10,000 files");
+    with(&|project| std::os::unix::fs::symlink(".", project.path().join("loop")).unwrap()).exits(2).says("loop");
+    with(&|project| _ = Ran::of(Command::new("mkfifo").arg(project.path().join("pipe.tf"))))
+        .exits(2)
+        .says("not a regular file");
+
+    // There are 2^40 ways to the last of these.
+    let calls =
+        |next: &str| format!("module \"a\" {{ source = \"{next}\" }}\nmodule \"b\" {{ source = \"{next}\" }}\n");
+    let diamonds = |project: &Project| {
+        (0..40).for_each(|level| _ = project.write(&format!("m{level}/main.tf"), calls(&format!("../m{}", level + 1))));
+        project.write("m40/main.tf", "").write("calls.tf", calls("./m0"));
+    };
+    with(&diamonds).exits(0);
+}
+
+#[test]
+fn messages_that_were_cut_give_no_verdict_and_a_chatty_provisioner_cuts_none() {
+    let long = "join(\"\", [for a in range(1000) : join(\"\", [for b in range(1000) : \"123456789\"])])";
+    let failing = format!(
+        "output \"o\" {{\nvalue = 1\nprecondition {{\ncondition = random_pet.p.id == \"\"\nerror_message = {long}\n}}\n}}\n"
+    );
+    let chatty = "resource \"terraform_data\" \"d\" {\nprovisioner \"local-exec\" { command = \"yes $(printf %01000d 0) | head -n 10000\" }\n}\n";
+    for (config, verdict) in [(failing.as_str(), "inconclusive"), (chatty, "correct")] {
+        let project = Project::new(&format!("{PET}{config}"));
+        let ran =
+            project.write("s.hcl", format!("{RANDOM}apply {{\nexpect {{\nthat = ok\nsymptom = !ok\n}}\n}}\n")).run();
+        let result = ran.gives("s", verdict).result("s");
+        assert_eq!(result["cause"].to_string().contains("limit of 8 MB"), verdict == "inconclusive");
+        assert!(result["steps"][0]["error"].as_str().unwrap().len() < 8_100_000 && result["shrugged_off"][0].is_null());
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_gateway_refuses_a_request_past_256_mb_unread_and_a_foreign_host_inside_its_tunnel() {
+    let cloud = Cloud::start(Emulator::default(), None).await.unwrap();
+    let answer = |head: &str| {
+        let (mut stream, mut status) = (std::net::TcpStream::connect(cloud.gateway_address()).unwrap(), [0; 12]);
+        write!(stream, "{head}\r\n\r\n").and_then(|()| stream.read_exact(&mut status)).unwrap();
+        (String::from_utf8_lossy(&status).into_owned(), cloud.take_troubles().concat())
+    };
+    let (status, trouble) = answer("PUT http://s3.amazonaws.com/b/k HTTP/1.1\r\ncontent-length: 256000001");
+    assert!(status.ends_with("403") && trouble.contains("limit of 256 MB"), "{status} {trouble}");
+    // An SDK would retry a refused tunnel.
+    let (status, trouble) = answer("CONNECT other.invalid:443 HTTP/1.1");
+    assert!(status.ends_with("200") && trouble.contains("refused other.invalid"), "{status} {trouble}");
+}

@@ -1,0 +1,56 @@
+//! 200 runs, four at a time, on a loaded machine.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tfrepro_core::process_group::ProcessGroup;
+
+use crate::support::processes::{Process, descendants_of};
+use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD};
+use crate::support::{AWS, PARAMETER, Project, Ran};
+
+const MEASURES: [&str; 4] = ["resident MB", "file descriptors", "processes", "temporary folders"];
+
+#[test]
+#[ignore = "takes minutes, and needs /proc; run it with --ignored --nocapture"]
+#[allow(clippy::print_stdout, reason = "the figures are its result")]
+fn verdicts_never_differ_and_nothing_grows() {
+    let (project, temporary) = (Project::new(""), tempfile::tempdir().unwrap());
+    project.write("aws/main.tf", PARAMETER).write("random/main.tf", LONG_PASSWORD);
+    let aws = format!(
+        "config = \"aws\"\n{AWS}apply {{\nexpect {{ that = contains(calls[*].operation, \"PutParameter\") }}\n}}\n"
+    );
+    let random = format!("config = \"random\"\nprovider \"random\" {{ versions = [\"3.5.0\"] }}\n{BCRYPT_STEPS}");
+    (0..200).for_each(|run| _ = project.write(&format!("{run:03}.hcl"), if run % 2 == 0 { &aws } else { &random }));
+    let (load, mut busy) = (ProcessGroup::new().unwrap(), Command::new("sh"));
+    load.adopt(busy.args(["-c", "while :; do :; done"]));
+    let mut busy = busy.spawn().unwrap();
+
+    let mut command = project.command(&["run", ".", "--json", "--jobs", "4"]);
+    let child = command.env("TMPDIR", temporary.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let (harness, mut samples) = (Process::of(&child), Vec::new());
+    let waiting = std::thread::spawn(|| Ran::from(child.wait_with_output().unwrap()));
+    let count = |folder: &str| std::fs::read_dir(folder).map_or(0, Iterator::count);
+    while !waiting.is_finished() {
+        let memory = std::fs::read_to_string(format!("/proc/{}/statm", harness.id)).unwrap_or_default();
+        let megabytes = memory.split(' ').nth(1).map_or(0, |pages| pages.parse::<usize>().unwrap() * 4096 / 1_000_000);
+        samples.push([
+            megabytes,
+            count(&format!("/proc/{}/fd", harness.id)),
+            descendants_of(&harness).len(),
+            count(temporary.path().to_str().unwrap()),
+        ]);
+        std::thread::sleep(Duration::from_millis(500));
+    }
+    busy.kill().and_then(|()| busy.wait()).unwrap();
+
+    let verdicts = Vec::from_iter(waiting.join().unwrap().exits(0).results().iter().map(|run| run["verdict"].clone()));
+    assert_eq!(verdicts, ["correct", "reproduced"].repeat(100));
+    assert_eq!(count(temporary.path().to_str().unwrap()), 0);
+    for (measure, name) in MEASURES.into_iter().enumerate() {
+        let [early, late] = [&samples[..samples.len() / 4], &samples[samples.len() * 3 / 4..]]
+            .map(|part| part.iter().map(|sample| sample[measure]).max().unwrap());
+        println!("{name}: at most {early} in the first quarter, and {late} in the last");
+        assert!(late <= early + early / 3, "{name} grew");
+    }
+}
