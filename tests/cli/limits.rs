@@ -73,7 +73,7 @@ fn a_config_has_a_size_a_number_of_files_and_only_ordinary_ones() {
 
 #[test]
 fn messages_that_were_cut_give_no_verdict_and_a_chatty_provisioner_cuts_none() {
-    let long = "join(\"\", [for a in range(1000) : join(\"\", [for b in range(1000) : \"123456789\"])])";
+    let long = "join(\"\", [for a in range(1000) : format(\"%09000d\", a)])";
     let failing = format!(
         "output \"o\" {{\nvalue = 1\nprecondition {{\ncondition = random_pet.p.id == \"\"\nerror_message = {long}\n}}\n}}\n"
     );

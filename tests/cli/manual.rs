@@ -53,3 +53,8 @@ fn follow(page: &str) {
 fn the_page_on_bug_reports_goes_from_a_broken_config_to_a_replay() {
     follow("docs/bug-reports.md");
 }
+
+#[test]
+fn the_first_scenario_reproduces_its_bug() {
+    follow("docs/first-scenario.md");
+}

@@ -149,22 +149,3 @@ fn parallel_runs_overlap_and_report_in_order() {
     assert!(result["scenario"] == "a/a.hcl" && parts.iter().all(|seconds| *seconds > 0.0), "{result}");
     assert!((parts.iter().sum::<f64>() - result["seconds"].as_f64().unwrap()).abs() < 0.01, "{result}");
 }
-
-#[test]
-fn an_import_may_bring_a_type_that_the_config_does_not_declare() {
-    // This release imports a bucket's policy as a resource of its own.
-    let project = Project::new("resource \"aws_s3_bucket\" \"b\" { bucket = \"imported\" }\n");
-    let call = |operation: &str, more: &str| {
-        format!(
-            "call {{\nservice = \"s3\"\noperation = \"{operation}\"\ninput = {{ Bucket = \"imported\", {more} }}\n}}\n"
-        )
-    };
-    let policy = "Policy = jsonencode({ Statement = [{ Effect = \"Allow\", Principal = \"*\", Action = \"s3:*\", Resource = \"*\" }] })";
-    let import = "import {\naddress = \"aws_s3_bucket.b\"\nid = \"imported\"\nkeep = true\n}\n";
-    let plan = "plan {\nexpect { that = plan.changes[\"aws_s3_bucket_policy.b\"].action == \"delete\" }\n}\n";
-    let steps = format!("{}{}{import}{plan}", call("CreateBucket", ""), call("PutBucketPolicy", policy));
-    project
-        .write("s.hcl", format!("provider \"aws\" {{ versions = [\"2.70.0\"] }}\n{steps}"))
-        .run()
-        .gives("s", "correct");
-}

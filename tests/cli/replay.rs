@@ -106,7 +106,7 @@ fn every_step_needs_trust_to_act_on_the_host() {
         ("config/inert/x.tf", ""),
         ("config/acting/x.tf", &acting),
     ];
-    replay_with(&[&module[..], &[("scenario.hcl", &computed)]].concat(), &[]).exits(2).says("a provisioner can act");
+    replay_with(&[&module[..], &[("scenario.hcl", &computed)]].concat(), &[]).exits(2).says("must be a plain string");
     assert!(!outside.path().join("ran").exists());
     replay_with(&by_overlay, &["--trust"]).exits(0);
     assert!(outside.path().join("ran").exists());

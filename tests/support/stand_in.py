@@ -27,9 +27,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 sys.path.insert(0, sys.argv[1])
-import codec  # noqa: E402
-import emulator  # noqa: E402
-import wire  # noqa: E402
+import codec
+import emulator
+import wire
 
 FOLDER = Path(sys.argv[2])
 CREDENTIALS = Credentials("STANDINKEY", "stand-in-secret", "stand-in-token")

@@ -29,7 +29,10 @@ pub fn name_of(key: &ObjectKey) -> String {
 }
 
 pub fn string(text: &str) -> String {
-    Expression::from(text).to_string()
+    // hcl-edit misses a marker that closely follows another `$` or `%`, so it is shown none.
+    let quoted = text.split('{').map(|piece| Expression::from(piece).to_string()).collect::<Vec<_>>();
+    let inside = quoted.iter().map(|piece| &piece[1..piece.len() - 1]).collect::<Vec<_>>().join("{");
+    format!("\"{}\"", inside.replace("${", "$${").replace("%{", "%%{"))
 }
 
 /// One line.

@@ -81,7 +81,7 @@ impl fmt::Display for AttributePath {
         for (position, segment) in self.0.iter().enumerate() {
             match segment {
                 Segment::Index(index) => write!(f, "[{index}]")?,
-                Segment::Key(key) => write!(f, "[{}]", Expression::from(key.as_str()))?,
+                Segment::Key(key) => write!(f, "[{}]", crate::hcl::string(key))?,
                 Segment::Name(name) if position == 0 => f.write_str(name)?,
                 Segment::Name(name) => write!(f, ".{name}")?,
             }

@@ -13,11 +13,10 @@ use crate::{Workspace, messages};
 impl Workspace {
     /// Imports into a state that lacks the address, and plans from there. `is_managed` says that
     /// the state has the address now.
-    pub async fn import(&mut self, step: &ImportStep, id: &str, is_managed: bool) -> Result<Outcome> {
+    pub async fn import(&self, step: &ImportStep, id: &str, is_managed: bool) -> Result<Outcome> {
         let (state, aside) = (self.root().join(STATE), self.root().join(STAND_INS[0]));
         // On disk, so that a crash leaves the real state to be found. Terraform takes an empty file for an empty state.
         fs::write(&aside, state.exists().then(|| fs::read(&state)).transpose()?.unwrap_or_default())?;
-        self.trim_schemas(false);
         let outcome = self.import_and_plan(step, id, is_managed).await;
         let is_kept = step.keep && outcome.as_ref().is_ok_and(|outcome| outcome.imported.is_some());
         if is_kept {
@@ -27,7 +26,6 @@ impl Workspace {
             let _ = fs::remove_file(self.root().join(BACKUP));
             fs::rename(aside, state)?;
         }
-        self.trim_schemas(true);
         outcome
     }
 

@@ -28,7 +28,7 @@ impl Resource {
         Self { address: address.to_owned(), id: id.as_deref().unwrap_or_default().to_owned() }
     }
 
-    pub(crate) fn type_name(&self) -> Option<String> {
+    fn type_name(&self) -> Option<String> {
         let segments = self.address.parse::<AttributePath>().ok()?.0.into_iter();
         segments.filter_map(|segment| if let Segment::Name(name) = segment { Some(name) } else { None }).nth_back(1)
     }

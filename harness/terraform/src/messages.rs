@@ -165,6 +165,8 @@ fn trouble_in(error: &str) -> Option<String> {
         Some(format!("this machine ran short: {shortage}"))
     } else if error.trim().is_empty() {
         Some("Terraform failed without a message".to_owned())
+    } else if error.contains("\" as a plan file") {
+        Some("Terraform could not read the plan that it had saved; the disk may have been full".to_owned())
     } else if mentions(INVALID_CONFIG).is_some() {
         Some(format!("the config is not valid: {}", error.lines().next().unwrap_or_default()))
     } else if panicked || (lower.contains("code = unknown") && !lower.contains("did not respond")) {

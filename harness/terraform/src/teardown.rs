@@ -13,8 +13,6 @@ use tokio::time::{Duration, Instant};
 use crate::inventory::{Resource, STAND_INS, STATE, managed_resources};
 use crate::{Workspace, messages};
 
-/// Some resources take most of an hour to go.
-const PATIENCE: Duration = Duration::from_secs(3600);
 /// The code and variables with which Terraform last changed something.
 const SOUND: &str = "last-applied";
 
@@ -42,7 +40,12 @@ impl Workspace {
     }
 
     /// `spared` are forgotten, not destroyed. `deleted` gets the address of each that Terraform deletes.
-    pub async fn tear_down(&self, spared: &[Resource], deleted: &mut BTreeSet<String>) -> Result<()> {
+    pub async fn tear_down(
+        &self,
+        spared: &[Resource],
+        patience: Duration,
+        deleted: &mut BTreeSet<String>,
+    ) -> Result<()> {
         let root = self.root();
         for stand_in in STAND_INS.into_iter().rev().map(|name| root.join(name)).filter(|file| file.exists()) {
             fs::rename(stand_in, root.join(STATE))?;
@@ -58,7 +61,7 @@ impl Workspace {
             self.output(&["state", "rm", &resource.address]).await?;
         }
         self.allow_destroy()?;
-        let mut outcome = Outcome::default();
+        let (mut outcome, deadline) = (Outcome::default(), Instant::now() + patience);
         // The bug under test may be in reading a resource.
         for refresh in ["-refresh=true", "-refresh=false"] {
             let mut destroy = self.command();
@@ -66,9 +69,9 @@ impl Workspace {
                 .args(["destroy", "-auto-approve", "-json", "-input=false", refresh, "-var-file"])
                 .arg(self.variables_file());
             outcome = Outcome::default();
-            messages::absorb(&mut outcome, &self.execute(destroy, Instant::now() + PATIENCE).await?);
+            messages::absorb(&mut outcome, &self.execute(destroy, deadline).await?);
             deleted.append(&mut outcome.deleted);
-            if outcome.ok || self.is_cancelled() {
+            if outcome.ok || outcome.timed_out || self.is_cancelled() {
                 break;
             }
         }

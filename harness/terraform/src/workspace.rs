@@ -195,19 +195,6 @@ impl Workspace {
         Ok(self.setting.environment.clone())
     }
 
-    /// An import may bring types that the config does not declare, and they may stay in the state.
-    pub(crate) fn trim_schemas(&mut self, is_trimmed: bool) {
-        let in_state = Vec::from_iter(
-            crate::managed_resources(&self.root()).into_iter().flatten().filter_map(|resource| resource.type_name()),
-        );
-        for (source, types) in &mut self.copy.types {
-            types.extend(in_state.iter().filter(|name| name.starts_with(&format!("{}_", source.name))).cloned());
-            // A relay trims nothing while a type is unknown to its provider.
-            let asked = types.iter().cloned().chain((!is_trimmed).then(String::new)).collect();
-            self.relays.get(source).into_iter().for_each(|relay| relay.set_types(&asked));
-        }
-    }
-
     async fn start_relay(&self, provider: &Provider) -> Result<Relay> {
         let Setting { environment, gateway, stopwatch, .. } = &self.setting;
         let _at_work = stopwatch.enter(Part::Provider);
@@ -252,6 +239,11 @@ impl Workspace {
         let _at_work = self.setting.stopwatch.enter(Part::Terraform);
         let mut finished = process::run(command, deadline, &self.setting.cancel, care).await?;
         finished.stderr.extend(self.relays.values().flat_map(Relay::end_command).map(|stack| format!("\n{stack}\n")));
+        // Terraform does not report every write that fails.
+        let is_full = || rustix::fs::statvfs(&self.folder).is_ok_and(|disk| disk.f_bavail == 0);
+        if finished.ending != Ending::Succeeded && is_full() {
+            finished.trouble.get_or_insert("this machine ran short: no space left on device".to_owned());
+        }
         Ok(finished)
     }
 

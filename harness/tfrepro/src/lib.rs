@@ -4,11 +4,12 @@
 //! [`test_main`] turns a folder of scenario files into `cargo test` cases. [`Run`] is the same
 //! runner for scenarios that are written in Rust:
 //!
-//! ```no_run
+//! ```
 //! use tfrepro::{Action, Mutation, Run, Verdict};
 //!
 //! # #[tokio::main]
 //! # async fn main() -> Result<(), tfrepro::Error> {
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
 //! let mut run = Run::open("terraform/aws/asg-lifecycle-hook", "aws", "5.24.0").await?;
 //! run.apply().await?;
 //! run.mutate(Mutation::new().var("heartbeat", 40)).await?;

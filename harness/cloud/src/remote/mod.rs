@@ -73,7 +73,7 @@ impl fmt::Display for CloudChoice {
 /// What the runs of one process share of such a cloud.
 pub enum Remote {
     Emulator(RemoteEmulator, Option<Box<Container>>),
-    Aws(Aws),
+    Aws(Box<Aws>),
 }
 
 /// One run's share of a remote cloud.
@@ -99,7 +99,7 @@ impl Remote {
                     Some(Box::new(container)),
                 )
             }
-            CloudChoice::Aws { account } => Self::Aws(Aws::connect(account).await?),
+            CloudChoice::Aws { account } => Self::Aws(Box::new(Aws::connect(account).await?)),
         }))
     }
 

@@ -16,7 +16,7 @@ pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Scenario, Mista
     let top = Arguments { source, body, owner: source.at(0..0), label: None };
     let grammar = Grammar {
         arguments: &["title", "issue", "config", "vars", "env", "setup", "attempts", "terraform", "nightly"],
-        blocks: &[&["provider", "dependency"], steps::KEYWORDS].concat(),
+        blocks: &[vec!["provider", "dependency"], steps::keywords()].concat(),
     };
     top.refuse_others(&grammar, "at the top of a scenario")?;
 

@@ -20,7 +20,7 @@ pub use self::check::{Check, CheckReport};
 pub use self::fault::{Effect, FaultStep};
 pub use self::mutation::{Mutation, Switch};
 pub use self::rehearse::Rehearsed;
-pub use self::steps::KEYWORDS as STEP_KEYWORDS;
+pub use self::steps::keywords as step_keywords;
 use crate::expr::Expr;
 use crate::path::AttributePath;
 use crate::provider::ProviderSource;

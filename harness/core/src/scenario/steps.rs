@@ -11,44 +11,46 @@ use super::{
 };
 use crate::source::{Mistake, Source};
 
-pub const KEYWORDS: &[&str] =
-    &["plan", "apply", "refresh", "destroy", "import", "mutate", "call", "fault", "quirk", "wait"];
 const STEP_LIMIT: usize = 1000;
 
 type ParseAction = fn(&Arguments<'_>, &Names) -> Result<Action, Mistake>;
 
 struct Kind {
+    keyword: &'static str,
     arguments: &'static [&'static str],
     yields: Yield,
     parse: ParseAction,
 }
 
-fn kind(keyword: &str) -> Option<Kind> {
-    let kind = |arguments, yields, parse| Kind { arguments, yields, parse };
-    const PLANNING: &[&str] = &["refresh", "target", "replace", "timeout", "fails"];
-    Some(match keyword {
-        "plan" => kind(PLANNING, Yield::Plan, |arguments, _| terraform(arguments, Command::Plan)),
-        "apply" => kind(PLANNING, Yield::Plan, |arguments, _| terraform(arguments, Command::Apply)),
-        "refresh" => {
-            kind(&["target", "timeout", "fails"], Yield::Plan, |arguments, _| terraform(arguments, Command::Refresh))
-        }
-        "destroy" => kind(&["refresh", "target", "timeout", "fails"], Yield::Plan, |arguments, _| {
-            terraform(arguments, Command::Destroy)
-        }),
-        "import" => kind(&["address", "id", "keep", "timeout", "fails"], Yield::Import, import),
-        "mutate" => kind(mutation::ARGUMENTS, Yield::Nothing, mutation::parse),
-        "call" => kind(&["service", "operation", "input", "region", "fails"], Yield::Reply, call),
-        "fault" => kind(fault::ARGUMENTS, Yield::Nothing, fault::parse),
-        "wait" => kind(&["duration"], Yield::Nothing, |arguments, _| {
-            Ok(Action::Wait(arguments.required("duration", duration)?.value))
-        }),
-        "quirk" => kind(&[], Yield::Nothing, quirk),
-        _ => return None,
-    })
+const fn kind(keyword: &'static str, arguments: &'static [&str], yields: Yield, parse: ParseAction) -> Kind {
+    Kind { keyword, arguments, yields, parse }
+}
+
+const PLANNING: &[&str] = &["refresh", "target", "replace", "timeout", "fails"];
+const KINDS: &[Kind] = &[
+    kind("plan", PLANNING, Yield::Plan, |given, _| terraform(given, Command::Plan)),
+    kind("apply", PLANNING, Yield::Plan, |given, _| terraform(given, Command::Apply)),
+    kind("refresh", &["target", "timeout", "fails"], Yield::Plan, |given, _| terraform(given, Command::Refresh)),
+    kind("destroy", &["refresh", "target", "timeout", "fails"], Yield::Plan, |given, _| {
+        terraform(given, Command::Destroy)
+    }),
+    kind("import", &["address", "id", "keep", "timeout", "fails"], Yield::Import, import),
+    kind("mutate", mutation::ARGUMENTS, Yield::Nothing, mutation::parse),
+    kind("call", &["service", "operation", "input", "region", "fails"], Yield::Reply, call),
+    kind("fault", fault::ARGUMENTS, Yield::Nothing, fault::parse),
+    kind("quirk", &[], Yield::Nothing, quirk),
+    kind("wait", &["duration"], Yield::Nothing, |given, _| {
+        Ok(Action::Wait(given.required("duration", duration)?.value))
+    }),
+];
+
+pub fn keywords() -> Vec<&'static str> {
+    KINDS.iter().map(|kind| kind.keyword).collect()
 }
 
 pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Vec<Step>, Vec<Mistake>> {
-    let blocks: Vec<_> = body.blocks().filter_map(|block| Some((block, kind(&block.ident)?))).collect();
+    let kind_of = |block: &Block| KINDS.iter().find(|kind| kind.keyword == block.ident.as_str());
+    let blocks: Vec<_> = body.blocks().filter_map(|block| Some((block, kind_of(block)?))).collect();
     if let Some((block, _)) = blocks.get(STEP_LIMIT) {
         let message = format!("a scenario has at most {STEP_LIMIT} steps");
         return Err(vec![source.locate(&block.ident).mistake(message).help("split it into several files")]);
@@ -56,7 +58,7 @@ pub(super) fn parse(source: &Arc<Source>, body: &Body) -> Result<Vec<Step>, Vec<
     let mut names = Names::default();
     let (mut steps, mut mistakes) = (Vec::new(), Vec::new());
     for (block, kind) in blocks {
-        match step(source, block, &kind, &names) {
+        match step(source, block, kind, &names) {
             Ok(step) => steps.push(step),
             Err(mistake) => mistakes.push(mistake),
         }

@@ -99,7 +99,7 @@ fn common_changes(first: &Plan, second: &Plan) -> Vec<String> {
         // Outputs and deferred reads follow from a resource's change, and from unrelated ones too.
         let has_cause = ours.values().any(|change| !change.is_idle() && change.action != "read");
         for (name, change) in
-            ours.iter().filter(|(_, change)| !change.is_idle() && !(has_cause && change.action == "read"))
+            ours.iter().filter(|(_, change)| !(change.is_idle() || has_cause && change.action == "read"))
         {
             let again = theirs.get(name).filter(|again| again.action == change.action);
             conditions.extend(

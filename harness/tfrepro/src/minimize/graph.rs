@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tfrepro_core::config::outline::{self, Part};
 use tfrepro_core::config::{child_folder, is_automatic};
-use tfrepro_core::scenario::STEP_KEYWORDS;
+use tfrepro_core::scenario::step_keywords;
 use tfrepro_core::schema::Schema;
 use tfrepro_core::source::{Mistake, Source};
 
@@ -241,7 +241,7 @@ fn level(file: &Path, part: &Part, parent: Option<&Node>) -> Option<Level> {
         // A check that is kept is kept whole, and so is every `require`.
         return match keys[..] {
             [keyword, ..] if parent.is_none() => {
-                (STEP_KEYWORDS.contains(&keyword) || keyword == "setup").then_some(Level::Steps)
+                (step_keywords().contains(&keyword) || keyword == "setup").then_some(Level::Steps)
             }
             ["vars" | "env", _] => Some(Level::Inner(1)),
             ["mutate", ..] => deeper(),

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use tfrepro_core::provider::ProviderSource;
-use tfrepro_core::scenario::{Action, Command, STEP_KEYWORDS};
+use tfrepro_core::scenario::{Action, Command, step_keywords};
 use tfrepro_core::schema::Schema;
 use tfrepro_core::search::shrink::shrink;
 use tfrepro_core::secrets::{Scrubber, Secrets};
@@ -129,8 +129,7 @@ impl<'a> Minimizer<'a> {
         }
         runner.live.line(&summary::scenario(&runs));
         let (first, good) = (&runs[bad], runs.iter().find(|run| run.verdict == Verdict::Correct));
-        let mut count = runs.len();
-        for assets in [Assets::Named, Assets::All] {
+        for (count, assets) in (runs.len() + 1..).zip([Assets::Named, Assets::All]) {
             let package =
                 Package::collect(&runner.harness.toolchain, &first.job, &first.tools.providers, assets).await?;
             let unpacked = package.files.unpack(out)?.map_err(|mut mistakes| mistakes.remove(0))?;
@@ -139,7 +138,6 @@ impl<'a> Minimizer<'a> {
             else {
                 return Ok(None);
             };
-            count += 1;
             let target = match Target::new(first, &again[0]) {
                 Ok(target) if target.shows_in(&again[0], target.step) => target,
                 _ if matches!(assets, Assets::Named) && !package.left_out.is_empty() => continue,
@@ -152,7 +150,7 @@ impl<'a> Minimizer<'a> {
             let step_limit = Some(longest * 3 + Duration::from_secs(20));
             let job = |run: &RunResult| Job { detail: Detail::Verdict, step_limit, ..run.job.clone() };
             let graph = Graph::new(&package.files, &package.root, &first.schema)?;
-            let steps = graph.scenario_blocks(STEP_KEYWORDS);
+            let steps = graph.scenario_blocks(&step_keywords());
             // With no good release to object, dropping an edit could bring about a wrong value that passes for the symptom.
             let is_guarded = good.is_some() || !target.outcome.ok;
             let earlier = first.scenario().steps.iter().zip(&steps).take(if is_guarded { 0 } else { target.step });

@@ -118,7 +118,7 @@ impl Custody {
 
     pub async fn import(
         &mut self,
-        workspace: &mut Workspace,
+        workspace: &Workspace,
         step: &ImportStep,
         id: &str,
         is_managed: bool,

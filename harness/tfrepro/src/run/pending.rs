@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -138,7 +139,9 @@ impl Pending {
     pub async fn tear_down(&mut self, workspace: &Workspace) -> Result<()> {
         let (before, mut deleted) = (managed_resources(&workspace.root())?, BTreeSet::new());
         self.ledger.creating.retain(|address| before.iter().all(|known| known.address != *address));
-        let destroyed = workspace.tear_down(&self.ledger.imported, &mut deleted).await;
+        // On AWS some resources take most of an hour to go. Elsewhere, a long destroy is a provider that loops.
+        let minutes = if matches!(self.ledger.cloud, CloudChoice::Aws { .. }) { 60 } else { 5 };
+        let destroyed = workspace.tear_down(&self.ledger.imported, Duration::from_mins(minutes), &mut deleted).await;
         let after = managed_resources(&workspace.root())?;
         self.save(|ledger| ledger.note_vanished(before, &after, &deleted)).and(destroyed)
     }

@@ -171,7 +171,7 @@ impl Session {
         let is_managed = self.state().await?.resources.contains_key(&step.address.value.to_string());
         self.state.take_if(|_| step.keep);
         let outcome = match &mut self.custody {
-            Some(custody) => custody.import(&mut self.workspace, step, id, is_managed).await?,
+            Some(custody) => custody.import(&self.workspace, step, id, is_managed).await?,
             None => self.workspace.import(step, id, is_managed).await?,
         };
         self.conclude(outcome).await
