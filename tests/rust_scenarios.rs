@@ -135,6 +135,23 @@ async fn the_rules_of_a_verdict_hold_in_rust() -> Result {
     let failed = run.gamelift().list_aliases().send().await.is_err();
     run.expect("blames the provider for a gap", !failed, failed);
     is_inconclusive(run.finish().await, "gamelift ListAliases is not modelled");
+
+    let mut run = open(&project).await?;
+    run.quirk("null-queue-arn").await?;
+    run.expect("shows without the quirk's help", false, true);
+    is_inconclusive(run.finish().await, "never had an effect");
+
+    let mut run = open(&project).await?;
+    run.expect("shows before the quirk", false, true);
+    run.quirk("null-queue-arn").await?;
+    run.finish().await.assert(Verdict::Reproduced);
+
+    let mut run = open(&project).await?;
+    run.mutate(Mutation::new().set("aws_ssm_parameter.p.type", "Text")).await?;
+    let refused = !run.plan().await?.ok;
+    run.expect_failure();
+    run.expect("a wrong type is refused", refused, !refused);
+    run.finish().await.assert(Verdict::Correct);
     Ok(())
 }
 

@@ -166,6 +166,20 @@ fn what_cannot_be_destroyed_is_listed_and_its_state_kept() {
 }
 
 #[test]
+fn a_nightly_takes_a_failed_destroy_for_no_change_of_verdict() {
+    let (aws, project) = (StandIn::start(), Project::new(TOPIC));
+    project.scenario("s", APPLY);
+    let nightly = |more: &[&str]| {
+        let arguments = ["nightly", "s.hcl", "--releases", "pinned", "--json", "--cloud", "aws", "--account", ACCOUNT];
+        Ran::of(&mut aws.command(&project, &[&arguments, more].concat()))
+    };
+    nightly(&["--out", "before"]).exits(0);
+    aws.files.write("deny", "DeleteTopic");
+    assert_eq!(nightly(&["--baseline", "before/results.json"]).exits(3).result("s")["change"], "inconclusive");
+    assert!(project.read("nightly/junit.xml").contains("errors=\"1\""));
+}
+
+#[test]
 fn what_was_imported_is_not_destroyed_wherever_it_moves() {
     let (aws, project) = (StandIn::start(), Project::new(""));
     let topic = |name: &str| format!("resource \"aws_sns_topic\" \"{name}\" {{ name = \"{name}\" }}\n");

@@ -59,7 +59,11 @@ fn one_symptom_in_several_attempts_reproduces() {
     project.write("s.hcl", format!("{RANDOM}attempts = 3\napply {{\nexpect {{\nthat = ok\nsymptom = strcontains(error, \"Output: flaked\")\n}}\n}}"));
     let result = project.run().gives("s", "reproduced").says("reproduced in 1 of 3").result("s");
     assert_eq!((result["attempts_reproduced"].as_u64(), result["attempts"].as_u64()), (Some(1), Some(3)));
-    project.run().gives("s", "correct").says("correct after 3 attempts");
+    let temporary = tempfile::tempdir().unwrap();
+    let ran = Ran::of(project.command(&["run", ".", "--json", "--keep"]).env("TMPDIR", temporary.path()));
+    ran.gives("s", "correct").says("correct after 3 attempts");
+    let copies = Vec::from_iter(std::fs::read_dir(temporary.path()).unwrap().flatten());
+    assert_eq!(copies.iter().filter(|copy| ran.stderr.contains(copy.path().to_str().unwrap())).count(), 3);
 }
 
 #[test]

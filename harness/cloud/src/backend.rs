@@ -1,39 +1,36 @@
 //! What answers an AWS request: one of our models, or else the cloud.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde_json::Value as Json;
 use tokio::sync::{Mutex, OnceCell};
 
 use crate::http::{Request, Response};
-use crate::models::{Models, Refusal};
+use crate::models::{self, Models, Refusal};
 use crate::upstream::{AwsError, Decoded, OwnCall, Upstream};
 use crate::{Emulator, Tenancy};
 
 pub struct Backend {
     pub upstream: Upstream,
     pub models: Mutex<Models>,
-    has_cloud_control: OnceCell<bool>,
-    has_gamelift: OnceCell<bool>,
+    /// For each modelled service, an operation that needs no input, and whether the cloud answers it.
+    probes: BTreeMap<&'static str, (&'static str, OnceCell<bool>)>,
 }
 
 impl Backend {
     pub fn new(emulator: Emulator, tenancy: Option<Tenancy>) -> Self {
         let upstream = Upstream::new(emulator, tenancy);
-        Self { upstream, models: Mutex::default(), has_cloud_control: OnceCell::new(), has_gamelift: OnceCell::new() }
+        let probes = models::probes().map(|(service, read)| (service, (read, OnceCell::new()))).collect();
+        Self { upstream, models: Mutex::default(), probes }
     }
 
     /// Our models stand in front only where the cloud has nothing of its own.
     async fn leaves_to_cloud(&self, service: &str) -> bool {
-        match service {
-            "cloudcontrol" | "cloudformation" => {
-                *self
-                    .has_cloud_control
-                    .get_or_init(|| self.upstream.has_own("cloudcontrol", "ListResourceRequests"))
-                    .await
-            }
-            "gamelift" => *self.has_gamelift.get_or_init(|| self.upstream.has_own("gamelift", "ListBuilds")).await,
-            _ => false,
-        }
+        // Cloud Control's schemas are served through CloudFormation.
+        let service = if service == "cloudformation" { "cloudcontrol" } else { service };
+        let Some((read, has_own)) = self.probes.get(service) else { return false };
+        *has_own.get_or_init(|| self.upstream.has_own(service, read)).await
     }
 
     pub async fn answer(&self, request: &Request, call: &Decoded) -> Response {

@@ -30,7 +30,8 @@ use self::gateway::Gateway;
 pub use self::models::{Behaviour, Modelled};
 pub use self::operation::Operation;
 use self::recorder::Recorder;
-pub use self::remote::{CloudChoice, DEFAULT_IMAGE, PLACEHOLDER_KEY, Remote, Tenancy, caller_account, docker_release};
+use self::remote::PLACEHOLDER_KEY;
+pub use self::remote::{CloudChoice, Remote, Tenancy, caller_account, docker_release};
 pub use self::sidecar::{Emulator, REQUIREMENTS, SIDECAR_FILES, Sidecar};
 use self::upstream::OwnCall;
 
@@ -145,12 +146,12 @@ impl Cloud {
     }
 
     /// Returns a note if the quirk does not apply, because the cloud is AWS itself.
-    pub async fn turn_on(&self, quirk: &Located<String>) -> Result<Option<String>, Mistake> {
+    pub async fn turn_on(&self, quirk: &Located<String>, place: usize) -> Result<Option<String>, Mistake> {
         let behaviour = find_quirk(quirk)?;
         if self.tenancy().is_some_and(Tenancy::is_aws) {
             return Ok(Some(format!("the quirk `{}` was not applied: on AWS, no model is", behaviour.name)));
         }
-        self.recorder.backend.models.lock().await.turn_on(behaviour, quirk.at.line());
+        self.recorder.backend.models.lock().await.turn_on(behaviour, place);
         Ok(None)
     }
 

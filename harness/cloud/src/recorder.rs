@@ -1,7 +1,6 @@
 //! Records each of the provider's calls, and lets a fault answer in the backend's place.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::Mutex;
 use serde_json::json;
 use tfrepro_core::outcome::Call;
 use tfrepro_core::value::Value;
@@ -28,24 +27,20 @@ impl Recorder {
         Self { backend, record: Mutex::default() }
     }
 
-    fn record(&self) -> MutexGuard<'_, Record> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn add_fault(&self, fault: Fault) {
-        self.record().faults.push(fault);
+        self.record.lock().faults.push(fault);
     }
 
     pub fn end_faults(&self) {
-        self.record().have_faults_ended = true;
+        self.record.lock().have_faults_ended = true;
     }
 
     pub fn idle_faults(&self) -> Vec<(usize, String)> {
-        self.record().faults.iter().filter_map(|fault| Some((fault.line(), fault.complaint()?))).collect()
+        self.record.lock().faults.iter().filter_map(|fault| Some((fault.line(), fault.complaint()?))).collect()
     }
 
     pub fn take_calls(&self) -> Vec<Call> {
-        std::mem::take(&mut self.record().calls)
+        std::mem::take(&mut self.record.lock().calls)
     }
 
     pub async fn handle(&self, request: Request) -> Response {
@@ -59,7 +54,7 @@ impl Recorder {
             status: 0,
             error: String::new(),
         };
-        let claim = Some(self.record()).filter(|record| !record.have_faults_ended).and_then(|mut record| {
+        let claim = Some(self.record.lock()).filter(|record| !record.have_faults_ended).and_then(|mut record| {
             record.faults.iter_mut().enumerate().find_map(|(index, fault)| Some((index, fault.claim(&call)?)))
         });
         let response = match claim {
@@ -68,7 +63,7 @@ impl Recorder {
         };
         call.status = response.status;
         call.error = self.backend.upstream.error_code(&request, &response).await;
-        let mut record = self.record();
+        let mut record = self.record.lock();
         record.faults.iter_mut().for_each(|fault| fault.observe(&call));
         record.calls.push(call);
         response
@@ -92,7 +87,7 @@ impl Recorder {
         };
         match injected.unwrap_or_else(|error| Err(format!("{error:#}"))) {
             Ok(response) => return response,
-            Err(reason) => self.record().faults[fault].misfired(reason),
+            Err(reason) => self.record.lock().faults[fault].misfired(reason),
         }
         match real {
             Some(response) => response,

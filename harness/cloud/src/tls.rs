@@ -1,9 +1,10 @@
 //! A certificate authority that lives for one run. Its key never leaves memory.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair,
     KeyUsagePurpose,
@@ -32,7 +33,7 @@ impl Authority {
     }
 
     pub fn acceptor(&self, host: &str) -> Result<TlsAcceptor> {
-        let mut by_host = self.by_host.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut by_host = self.by_host.lock();
         if let Some(acceptor) = by_host.get(host) {
             return Ok(acceptor.clone());
         }

@@ -1,9 +1,9 @@
 //! The cloud behind our models, and AWS's protocols by way of the sidecar. Keeps a list of what went wrong.
 
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tfrepro_core::source::Mistake;
@@ -54,14 +54,14 @@ impl Upstream {
     }
 
     pub fn note_trouble(&self, trouble: String) {
-        let mut troubles = self.troubles.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut troubles = self.troubles.lock();
         if !troubles.contains(&trouble) {
             troubles.push(trouble);
         }
     }
 
     pub fn take_troubles(&self) -> Vec<String> {
-        std::mem::take(&mut self.troubles.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.troubles.lock())
     }
 
     /// A request that cannot be decoded is still served.

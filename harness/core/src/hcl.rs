@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hcl_edit::Ident;
 use hcl_edit::expr::{Expression, ObjectKey};
+use itertools::Itertools;
 
 use crate::expr::{Expr, Shape};
 use crate::source::Source;
@@ -31,15 +32,19 @@ pub fn name_of(key: &ObjectKey) -> String {
 pub fn string(text: &str) -> String {
     // hcl-edit misses a marker that closely follows another `$` or `%`, so it is shown none.
     let quoted = text.split('{').map(|piece| Expression::from(piece).to_string()).collect::<Vec<_>>();
-    let inside = quoted.iter().map(|piece| &piece[1..piece.len() - 1]).collect::<Vec<_>>().join("{");
-    format!("\"{}\"", inside.replace("${", "$${").replace("%{", "%%{"))
+    let inside = quoted.iter().map(|piece| &piece[1..piece.len() - 1]).join("{");
+    format!("\"{}\"", escape_markers(&inside))
+}
+
+pub fn escape_markers(text: &str) -> String {
+    text.replace("${", "$${").replace("%{", "%%{")
 }
 
 /// One line.
 pub fn literal(value: &Value) -> String {
     match value {
         Value::String(text) => string(text),
-        Value::List(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
+        Value::List(items) => format!("[{}]", items.iter().map(literal).join(", ")),
         Value::Object(fields) if !fields.is_empty() => {
             let entries: Vec<_> =
                 fields.iter().map(|(name, value)| format!("{} = {}", key(name), literal(value))).collect();

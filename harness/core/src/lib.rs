@@ -1,6 +1,7 @@
 //! The parts of tfrepro that need no async runtime: scenarios and their checks, plans, configs
 //! and verdicts. Internal to the `tfrepro` crate, with no stability promise.
 
+pub mod atomic;
 pub mod config;
 pub mod document;
 pub mod expr;

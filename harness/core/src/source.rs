@@ -144,7 +144,7 @@ impl fmt::Display for Mistake {
 
 impl std::error::Error for Mistake {}
 
-pub fn suggestion(typed: &str, choices: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+fn suggestion(typed: &str, choices: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
     const FEW: usize = 16;
     let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.as_ref().to_owned()).collect();
     choices.sort();

@@ -1,9 +1,11 @@
 //! Where a run's wall time goes.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// From the outside in: each part spends some of its time waiting for the next.
+use parking_lot::Mutex;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Part {
     Harness,
@@ -45,7 +47,7 @@ impl Stopwatch {
     }
 
     fn advance<T>(&self, then: impl FnOnce(&mut Tally) -> T) -> T {
-        let mut tally = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tally = self.0.lock();
         let innermost = tally.at_work.iter().rposition(|count| *count > 0).unwrap_or(Part::Harness as usize);
         let since = std::mem::replace(&mut tally.since, Instant::now());
         let elapsed = tally.since - since;

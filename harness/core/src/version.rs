@@ -8,7 +8,7 @@ pub use semver::Version;
 use crate::source::Mistake;
 
 /// The program that runs a config.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cli {
     #[default]
@@ -53,7 +53,7 @@ pub fn implied_between(older: &Version, newer: &Version) -> impl Iterator<Item =
 }
 
 /// A release as the user names it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Release {
     Exact(Version),
     Latest,
@@ -182,6 +182,8 @@ impl fmt::Display for Constraint {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     #[test]
@@ -212,7 +214,7 @@ mod tests {
             ("2.70.0", "4.2.0", "3.0.0 4.0.0 4.1.0"),
         ] {
             let found = implied_between(&older.parse().unwrap(), &newer.parse().unwrap());
-            assert_eq!(found.map(|version| version.to_string()).collect::<Vec<_>>().join(" "), implied);
+            assert_eq!(found.map(|version| version.to_string()).join(" "), implied);
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tfrepro_core::hcl;
@@ -63,8 +64,7 @@ pub fn managed_resources(root: &Path) -> Result<Vec<Resource>> {
     let (state, mut found) = (serde_json::from_str::<Json>(&text).with_context(damaged)?, Vec::new());
     for resource in state["resources"].as_array().into_iter().flatten().filter(|resource| resource["mode"] == "managed")
     {
-        let address =
-            Vec::from_iter(["module", "type", "name"].iter().filter_map(|part| resource[part].as_str())).join(".");
+        let address = ["module", "type", "name"].iter().filter_map(|part| resource[part].as_str()).join(".");
         for instance in resource["instances"].as_array().into_iter().flatten() {
             let key =
                 instance.get("index_key").map(|key| format!("[{}]", hcl::literal(&key.into()))).unwrap_or_default();

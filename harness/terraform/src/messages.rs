@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use tfrepro_core::outcome::Outcome;
 
@@ -148,8 +149,7 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
         .map(|paragraph| paragraph.trim().trim_start_matches("Error: ").replace('\n', " "))
         .collect();
     let stdout = String::from_utf8_lossy(&finished.stdout);
-    let warnings =
-        stdout.split("\nWarning: ").skip(1).map(|warning| warning.split_whitespace().collect::<Vec<_>>().join(" "));
+    let warnings = stdout.split("\nWarning: ").skip(1).map(|warning| warning.split_whitespace().join(" "));
     outcome.warnings.extend(warnings);
     outcome.troubles.extend(finished.trouble.clone());
     let interrupted = stdout.lines().any(|line| line.starts_with(INTERRUPTED));
@@ -175,10 +175,7 @@ fn trouble_in(error: &str) -> Option<String> {
     } else if lower.contains("incompatible api version") {
         Some("a provider release is too old for Terraform 1.0 and later: it predates plugin protocol 5".to_owned())
     } else if mentions(PROVIDER_NOT_STARTED).is_some() {
-        Some(format!(
-            "Terraform could not start a provider: {}",
-            error.split_whitespace().collect::<Vec<_>>().join(" ")
-        ))
+        Some(format!("Terraform could not start a provider: {}", error.split_whitespace().join(" ")))
     } else {
         mentions(PROVIDER_LOST).map(|_| "a provider's process ended without a panic, as when it is killed".to_owned())
     }

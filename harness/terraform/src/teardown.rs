@@ -14,7 +14,7 @@ use crate::inventory::{Resource, STAND_INS, STATE, managed_resources};
 use crate::{Workspace, messages};
 
 /// The code and variables with which Terraform last changed something.
-const SOUND: &str = "last-applied";
+const LAST_APPLIED: &str = "last-applied";
 
 impl Workspace {
     /// Relative to the store: what an edit can change, and a destroy needs.
@@ -36,7 +36,7 @@ impl Workspace {
 
     /// Keeps the config as it is for the destroy. A later edit may make it invalid, or point it at another region.
     pub fn mark_applied(&self) -> Result<()> {
-        self.mirror(self.store(), &self.store().join(SOUND))
+        self.mirror(self.store(), &self.store().join(LAST_APPLIED))
     }
 
     /// `spared` are forgotten, not destroyed. `deleted` gets the address of each that Terraform deletes.
@@ -53,8 +53,8 @@ impl Workspace {
         if managed_resources(&root)?.is_empty() {
             return Ok(());
         }
-        if self.store().join(SOUND).exists() {
-            self.mirror(&self.store().join(SOUND), self.store())?;
+        if self.store().join(LAST_APPLIED).exists() {
+            self.mirror(&self.store().join(LAST_APPLIED), self.store())?;
             self.output(&["get", "-no-color"]).await?;
         }
         for resource in managed_resources(&root)?.iter().filter(|resource| resource.is_among(spared)) {

@@ -7,6 +7,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde_json::Value as Json;
 use tfrepro_core::config::WorkingCopy;
 use tfrepro_core::provider::ProviderSource;
@@ -114,7 +115,7 @@ impl Workspace {
     }
 
     /// From here on, commands end on `cancel` instead.
-    pub fn answer_to(&mut self, cancel: CancellationToken) {
+    pub fn set_cancel(&mut self, cancel: CancellationToken) {
         self.setting.cancel = cancel;
     }
 
@@ -258,7 +259,7 @@ impl Workspace {
                 Care { must_save_state: false, prints_document: true },
             )
             .await?;
-        let message = finished.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        let message = finished.stderr.split_whitespace().join(" ");
         ensure!(
             finished.ending == Ending::Succeeded,
             "terraform {} failed: {message}",

@@ -2,19 +2,20 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use parking_lot::Mutex;
 use tokio::runtime::Runtime;
 
-use crate::cli::{Exit, fail};
 use crate::discover::{Loaded, scenario_files};
-use crate::options::{Build, RunOptions};
+use crate::exit::{Exit, fail};
+use crate::options::RunOptions;
 use crate::report::live::Live;
 use crate::report::record::Record;
 use crate::report::{self, evidence, junit, snippet, summary};
-use crate::run::{Event, Harness, Job, RunResult, Scheduler};
+use crate::run::{Build, Event, Harness, Job, RunResult, Scheduler};
 
 /// Makes one test of each scenario under `folder` and each of its releases, and runs them.
 ///
@@ -48,7 +49,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
     let suite = Arc::new(Suite {
         runtime: Runtime::new()?,
         harness: Harness::from_env(Arc::new(Live::default()).progress())?,
-        scheduler: Scheduler::new(options.engine().runs_at_once())?,
+        scheduler: Scheduler::new(options.common().runs_at_once())?,
         shows_timings: options.timings,
         shows_output: arguments.nocapture || arguments.show_output || options.keep,
         results: Mutex::default(),
@@ -68,7 +69,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
             .with_extension("");
         match Loaded::read(&file) {
             Ok(loaded) => trials.extend(options.expand(&loaded).into_iter().map(|job| {
-                let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.engine.terraform.len() > 1));
+                let (suite, name) = (Arc::clone(&suite), trial_name(&name, &job, options.common.terraform.len() > 1));
                 Trial::ignorable_test(name, move || suite.run(&job)).with_ignored_flag(loaded.scenario.nightly)
             })),
             Err(mistakes) => {
@@ -81,7 +82,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
     suite.runtime.block_on(suite.harness.close());
 
     if let Some(path) = options.junit.filter(|_| !arguments.list) {
-        let mut results = suite.results.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut results = suite.results.lock();
         results
             .sort_by_cached_key(|result| (result.job.loaded.path().to_owned(), result.tools.provider_version.clone()));
         junit::write(&path, &results)?;
@@ -128,7 +129,7 @@ impl Suite {
         if self.shows_timings {
             report::to_stderr(&summary::timings(std::slice::from_ref(&result)));
         }
-        self.results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+        self.results.lock().push(result);
         if passed { Ok(completion) } else { Err(report::without_colour(&report).into()) }
     }
 }

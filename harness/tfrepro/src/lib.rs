@@ -30,6 +30,7 @@ mod cli;
 mod discover;
 mod doctor;
 mod draft;
+mod exit;
 mod minimize;
 mod nightly;
 mod options;

@@ -1,22 +1,22 @@
 //! The options of every command that runs scenarios, and those of `run`, which `cargo test` also takes from `TFREPRO_TEST_ARGS`.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 use tfrepro_cloud::CloudChoice;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::{Cli, Release};
 
 use crate::discover::Loaded;
-use crate::run::{Detail, Job};
+use crate::run::{Build, CliChoice, Detail, Job};
 
 #[derive(Clone, Debug, Default, clap::Args)]
-pub struct Engine {
+pub struct CommonOptions {
     /// A release of Terraform or OpenTofu, or the path of a binary (repeatable) [default: the newest Terraform that fits]
     #[arg(long, value_name = "V|tofu@V|PATH", value_parser = terraform)]
     pub terraform: Vec<CliChoice>,
@@ -65,7 +65,7 @@ pub struct RunOptions {
     pub shell: bool,
 
     #[command(flatten)]
-    pub engine: Engine,
+    pub common: CommonOptions,
 
     /// Show where each run's time went
     #[arg(long)]
@@ -76,45 +76,13 @@ pub struct RunOptions {
     pub junit: Option<PathBuf>,
 }
 
-/// A program to run: a release that we fetch, or the user's own binary.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Build {
-    Release(Release),
-    Path(PathBuf),
-}
-
-impl fmt::Display for Build {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Release(release) => release.fmt(f),
-            Self::Path(path) => path.display().fmt(f),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct CliChoice {
-    /// A binary that the user supplies says for itself which it is.
-    pub cli: Cli,
-    pub build: Build,
-}
-
-impl Default for CliChoice {
-    fn default() -> Self {
-        Self { cli: Cli::Terraform, build: Build::Release(Release::Latest) }
-    }
-}
-
-impl fmt::Display for CliChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.cli == Cli::OpenTofu { "tofu@" } else { "" }, self.build)
-    }
-}
-
 impl RunOptions {
     /// A shell needs the terminal to itself.
-    pub fn engine(&self) -> Engine {
-        Engine { jobs: if self.shell { Some(NonZeroUsize::MIN) } else { self.engine.jobs }, ..self.engine.clone() }
+    pub fn common(&self) -> CommonOptions {
+        CommonOptions {
+            jobs: if self.shell { Some(NonZeroUsize::MIN) } else { self.common.jobs },
+            ..self.common.clone()
+        }
     }
 
     pub fn from_test_args() -> Result<Self, Mistake> {
@@ -131,7 +99,7 @@ impl RunOptions {
             Mistake::new("TFREPRO_TEST_ARGS is not valid").help(error.to_string().trim_start_matches("error: "))
         };
         let options = parsed.map_err(invalid)?.options;
-        options.engine.check().map(|()| options)
+        options.common.check().map(|()| options)
     }
 
     /// One job for each release and each Terraform.
@@ -142,18 +110,24 @@ impl RunOptions {
             .cloned()
             .map(Build::Release)
             .chain(self.provider_path.clone().map(Build::Path));
-        let mut providers = distinct(asked);
+        let mut providers = asked.unique().collect_vec();
         if providers.is_empty() {
-            providers =
-                distinct(loaded.scenario.subject.versions.iter().map(|release| Build::Release(release.value.clone())));
+            providers = loaded
+                .scenario
+                .subject
+                .versions
+                .iter()
+                .map(|release| Build::Release(release.value.clone()))
+                .unique()
+                .collect();
         }
-        let jobs = providers.iter().flat_map(|provider| self.engine.jobs_for(loaded, provider));
+        let jobs = providers.iter().flat_map(|provider| self.common.jobs_for(loaded, provider));
         let detail = if self.junit.is_some() { Detail::Public } else { Detail::Verdict };
         jobs.map(|job| Job { expect: self.expect, keep: self.keep, opens_shell: self.shell, detail, ..job }).collect()
     }
 }
 
-impl Engine {
+impl CommonOptions {
     pub fn check(&self) -> Result<(), Mistake> {
         let stray = match self.cloud {
             _ if self.account.is_some() && !matches!(self.cloud, CloudChoice::Aws { .. }) => ("--account", "aws"),
@@ -175,12 +149,17 @@ impl Engine {
 
     /// Runs that share a cloud may collide over a name, such as a bucket's.
     pub fn runs_at_once(&self) -> Option<NonZeroUsize> {
-        self.jobs.or((self.cloud != CloudChoice::Moto).then_some(NonZeroUsize::MIN))
+        self.jobs.or(self.cloud.outlives_a_run().then_some(NonZeroUsize::MIN))
+    }
+
+    /// The jobs for `releases` or, with none, for the scenario's `versions`.
+    pub fn expand(&self, loaded: &Arc<Loaded>, releases: &[Release]) -> Vec<Job> {
+        RunOptions { provider_version: releases.to_vec(), common: self.clone(), ..RunOptions::default() }.expand(loaded)
     }
 
     /// One job for each Terraform. Never empty.
     pub fn jobs_for(&self, loaded: &Arc<Loaded>, provider: &Build) -> Vec<Job> {
-        let mut terraforms = distinct(self.terraform.iter().cloned());
+        let mut terraforms = self.terraform.iter().cloned().unique().collect_vec();
         if terraforms.is_empty() {
             terraforms.push(CliChoice::default());
         }
@@ -204,20 +183,8 @@ impl Engine {
     /// The options that bear on a verdict, as a command line has them.
     pub fn words(&self) -> Vec<String> {
         let terraforms = self.terraform.iter().flat_map(|terraform| ["--terraform".to_owned(), terraform.to_string()]);
-        let cloud = (self.cloud != CloudChoice::Moto).then(|| self.cloud.to_string());
-        let others =
-            [("--cloud", &cloud), ("--account", &self.account), ("--localstack-image", &self.localstack_image)];
-        let others =
-            others.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value.clone()?])).flatten();
-        terraforms.chain(others).chain(self.no_relay.then(|| "--no-relay".to_owned())).collect()
+        terraforms.chain(self.cloud().words()).chain(self.no_relay.then(|| "--no-relay".to_owned())).collect()
     }
-}
-
-fn distinct<T: PartialEq>(builds: impl Iterator<Item = T>) -> Vec<T> {
-    builds.fold(Vec::new(), |mut kept, build| {
-        kept.extend((!kept.contains(&build)).then_some(build));
-        kept
-    })
 }
 
 fn verdict(name: String) -> Verdict {

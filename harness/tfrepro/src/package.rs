@@ -13,6 +13,7 @@ use tfrepro_core::hcl;
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::Scenario;
 use tfrepro_core::scratch::Scratch;
+use tfrepro_core::secrets::Scrubber;
 use tfrepro_core::source::{Mistake, Source};
 use tfrepro_core::version::Version;
 use tfrepro_toolchain::Toolchain;
@@ -35,6 +36,20 @@ impl Files {
     pub fn source(&self, path: &Path) -> Option<Arc<Source>> {
         let is_source = path == Path::new(SCENARIO) || is_code(path) || is_automatic(path);
         Some(Source::new(path, std::str::from_utf8(self.0.get(path).filter(|_| is_source)?).ok()?))
+    }
+
+    /// A file that is not text cannot be scrubbed, so it is left out if it holds a secret.
+    pub fn scrubbed(&self, scrubber: &Scrubber) -> Self {
+        let scrubbed = self.0.iter().filter_map(|(path, content)| {
+            let text = String::from_utf8_lossy(content);
+            let content = match self.source(path) {
+                Some(source) => scrubber.code(&source).into(),
+                None if text.as_bytes() == content => scrubber.value(&text).into(),
+                None => (scrubber.inside(&text) == text).then(|| content.clone())?,
+            };
+            Some((path.clone(), content))
+        });
+        Self(scrubbed.collect())
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

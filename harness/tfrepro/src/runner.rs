@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Result;
 use futures_util::future::join_all;
 
-use crate::options::Engine;
+use crate::options::CommonOptions;
 use crate::report::live::Live;
 use crate::run::{Harness, Job, RunResult, Scheduler};
 
@@ -24,14 +24,14 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub async fn new(engine: &Engine, live: Live) -> Result<Self> {
-        engine.check()?;
+    pub async fn new(common: &CommonOptions, live: Live) -> Result<Self> {
+        common.check()?;
         let live = Arc::new(live);
         let harness = Harness::from_env(live.progress())?;
         harness.cancel_on_signal()?;
-        let runner = Self { harness, live, scheduler: Scheduler::new(engine.runs_at_once())? };
-        // Now, so that a wrong account or a missing engine is said once, and before anything is fetched.
-        runner.harness.cancel.run_until_cancelled(runner.harness.remote(&engine.cloud())).await.transpose()?;
+        let runner = Self { harness, live, scheduler: Scheduler::new(common.runs_at_once())? };
+        // Now, so that a wrong account or a missing Docker engine is said once, and before anything is fetched.
+        runner.harness.cancel.run_until_cancelled(runner.harness.remote(&common.cloud())).await.transpose()?;
         Ok(runner)
     }
 
@@ -62,8 +62,7 @@ impl Runner {
         join_all(runs).await.into_iter().flatten().collect()
     }
 
-    /// `None` if interrupted.
-    pub async fn run_whole(&self, jobs: impl IntoIterator<Item = Job>) -> Option<Vec<RunResult>> {
+    pub async fn run_all_unless_interrupted(&self, jobs: impl IntoIterator<Item = Job>) -> Option<Vec<RunResult>> {
         Some(self.run_all(jobs).await).filter(|_| !self.is_interrupted())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use tfrepro_core::config::Config;
 use tfrepro_core::expr::GAP;
 use tfrepro_core::hcl;
@@ -71,7 +72,7 @@ impl Starter {
                 .get("terraform")
                 .map(|version| format!("the reporter ran Terraform {version}; --terraform chooses one")),
         );
-        let list = |names: &std::collections::BTreeSet<String>| Vec::from_iter(names.iter().cloned()).join(", ");
+        let list = |names: &std::collections::BTreeSet<String>| names.iter().cloned().join(", ");
         remarks.extend(
             (!report.undeclared_variables.is_empty())
                 .then(|| format!("declared the variables {}", list(&report.undeclared_variables))),

@@ -265,14 +265,8 @@ fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
     Ok((file.len(), file.modified()?))
 }
 
-/// Readers see the old file or the new one, never a part.
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    let folder = path.parent().context("a cache file has no folder")?;
-    fs::create_dir_all(folder)?;
-    let draft = tempfile::NamedTempFile::new_in(folder)?;
-    fs::write(&draft, serde_json::to_vec(value)?)?;
-    draft.persist(path)?;
-    Ok(())
+    Ok(tfrepro_core::atomic::replace(path, serde_json::to_vec(value)?)?)
 }
 
 #[cfg(test)]

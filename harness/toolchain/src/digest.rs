@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 /// A short name that changes when any of `parts` does.
 pub fn fingerprint(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let digest = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
+    let digest = parts.into_iter().map(Sha256::digest).fold(Sha256::new(), Sha256::chain_update).finalize();
     hex::encode(&digest[..6])
 }
 

@@ -56,10 +56,17 @@ pub fn behaviours() -> impl Iterator<Item = &'static Behaviour> {
     cloud_control::BEHAVIOURS.iter().chain(MODELS.iter().flat_map(|model| model.behaviours())).copied()
 }
 
+pub fn probes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    MODELS.iter().map(|model| (model.service(), model.probe())).chain([("cloudcontrol", "ListResourceRequests")])
+}
+
 #[async_trait]
 trait Model: Sync {
     /// botocore's name for the service.
     fn service(&self) -> &'static str;
+
+    /// A read that needs no input. A cloud that answers it has the service, and needs no model.
+    fn probe(&self) -> &'static str;
 
     fn behaviours(&self) -> &'static [&'static Behaviour];
 
@@ -127,7 +134,7 @@ pub struct Models {
     store: Store,
     requests: cloud_control::Requests,
     schemas: schema::Schemas,
-    /// With the line that turned each on.
+    /// With the place of the step that turned each on: in a file, its line.
     quirks: BTreeMap<&'static Behaviour, usize>,
     met: BTreeSet<Modelled>,
 }
@@ -155,8 +162,8 @@ impl Models {
         Some(model.answer(&mut world, operation, input).await)
     }
 
-    pub fn turn_on(&mut self, quirk: &'static Behaviour, line: usize) {
-        self.quirks.entry(quirk).or_insert(line);
+    pub fn turn_on(&mut self, quirk: &'static Behaviour, place: usize) {
+        self.quirks.entry(quirk).or_insert(place);
     }
 
     pub fn met(&self) -> Vec<Modelled> {

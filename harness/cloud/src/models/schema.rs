@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -112,5 +113,5 @@ impl PropertyPath {
 
 /// As Cloud Control's messages list paths.
 pub fn listed<'a>(paths: impl IntoIterator<Item = &'a PropertyPath>) -> String {
-    format!("[{}]", paths.into_iter().map(|path| path.0.as_str()).collect::<Vec<_>>().join(", "))
+    format!("[{}]", paths.into_iter().map(|path| path.0.as_str()).join(", "))
 }

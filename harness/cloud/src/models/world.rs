@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde_json::{Value as Json, json};
+use tfrepro_core::secrets::EMULATED_ACCOUNT;
 use uuid::Uuid;
 
 use super::cloud_control::STORE_ONLY;
@@ -12,9 +13,6 @@ use super::store::{Properties, Resource};
 use super::{Behaviour, HandlerError, Kind, Modelled, Models, Refusal, Reply, model_of};
 use crate::Operation;
 use crate::upstream::{OwnCall, Upstream};
-
-/// moto's own, so that ARNs agree with the caller's identity.
-const ACCOUNT: &str = "123456789012";
 
 /// What a model can reach while it answers one call.
 pub struct World<'a> {
@@ -43,7 +41,8 @@ impl World<'_> {
     }
 
     pub fn arn(&self, service: &str, resource: &str) -> String {
-        format!("arn:aws:{service}:{}:{ACCOUNT}:{resource}", self.region)
+        let account = self.upstream.tenancy.as_ref().map_or(EMULATED_ACCOUNT, |tenancy| &tenancy.account);
+        format!("arn:aws:{service}:{}:{account}:{resource}", self.region)
     }
 
     /// Calls a service of the emulator, as a resource handler calls AWS.

@@ -46,8 +46,8 @@ impl LocalStackApi {
         self.get("info").await
     }
 
-    /// Whether the edition has this route.
-    pub async fn reset(&self) -> Result<bool> {
-        Ok(self.client.post(format!("{}/_localstack/state/reset", self.origin)).send().await?.status().is_success())
+    /// An edition without this route answers 404, and keeps its state.
+    pub async fn reset(&self) -> Result<()> {
+        Ok(self.client.post(format!("{}/_localstack/state/reset", self.origin)).send().await.map(drop)?)
     }
 }

@@ -9,14 +9,15 @@ mod transport;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use tfrepro_core::source::Mistake;
 
 use self::aws::Aws;
 pub use self::aws::caller_account;
-use self::container::Container;
-pub use self::container::{DEFAULT_IMAGE, docker_release};
+pub use self::container::docker_release;
+use self::container::{Container, DEFAULT_IMAGE};
 use self::emulator::RemoteEmulator;
 use crate::http::{Request, Response};
 use crate::upstream::Decoded;
@@ -37,6 +38,38 @@ pub enum CloudChoice {
     Aws {
         account: String,
     },
+}
+
+impl CloudChoice {
+    pub fn outlives_a_run(&self) -> bool {
+        *self != Self::Moto
+    }
+
+    /// It ends with the process that started it, and so does all that was made in it.
+    pub fn is_a_container(&self) -> bool {
+        matches!(self, Self::LocalStack { .. })
+    }
+
+    /// `None` on an emulator.
+    pub fn real_account(&self) -> Option<&str> {
+        if let Self::Aws { account } = self { Some(account) } else { None }
+    }
+
+    /// On AWS some resources take most of an hour to go. Elsewhere, a long destroy is a provider that loops.
+    pub fn time_to_destroy(&self) -> Duration {
+        Duration::from_mins(if self.real_account().is_some() { 60 } else { 5 })
+    }
+
+    /// The options that choose it.
+    pub fn words(&self) -> Vec<String> {
+        let detail: &[&str] = match self {
+            Self::Moto => return Vec::new(),
+            Self::LocalStack { image } if image != DEFAULT_IMAGE => &["--localstack-image", image],
+            Self::LocalStack { .. } | Self::Url(_) => &[],
+            Self::Aws { account } => &["--account", account],
+        };
+        ["--cloud", &self.to_string()].iter().chain(detail).map(ToString::to_string).collect()
+    }
 }
 
 impl FromStr for CloudChoice {

@@ -130,10 +130,6 @@ impl CodeFile {
 
     /// Source text for `value` in which `${` and `%{` stay text.
     fn literal(&self, value: &Value) -> String {
-        if is_json(&self.source) {
-            value.to_json().to_string().replace("${", "$${").replace("%{", "%%{")
-        } else {
-            hcl::literal(value)
-        }
+        if is_json(&self.source) { hcl::escape_markers(&value.to_json().to_string()) } else { hcl::literal(value) }
     }
 }

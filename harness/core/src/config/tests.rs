@@ -1,5 +1,6 @@
 use std::fs;
 
+use itertools::Itertools;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -28,7 +29,7 @@ fn copied(config: &Config, name: &str) -> Option<String> {
     let copy = config.working_copy().unwrap();
     copy.write(folder.path(), &WorkingCopy::default()).unwrap();
     let text = fs::read_to_string(folder.path().join(&copy.root).join(name)).ok()?;
-    Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    Some(text.split_whitespace().join(" "))
 }
 
 #[test]

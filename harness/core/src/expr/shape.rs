@@ -70,7 +70,6 @@ impl Shape {
     }
 }
 
-/// Returns the paths that `tree` reads, and the operations that it names.
 pub(super) fn check(tree: &Expression, source: &Arc<Source>, names: &Shape) -> Result<Findings, Mistake> {
     let mut checker = Checker { source, names, locals: Vec::new(), found: Findings::default(), mistake: None };
     checker.visit_expr(tree);

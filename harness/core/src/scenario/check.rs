@@ -14,6 +14,7 @@ use crate::verdict::CheckResult;
 pub struct Check {
     /// `require` or `expect`.
     pub keyword: Location,
+    pub is_expect: bool,
     pub that: Expr,
     pub symptom: Option<Expr>,
     message: Option<Expr>,
@@ -41,6 +42,7 @@ impl Check {
             symptom: arguments.expr("symptom", names)?,
             message: arguments.expr("message", names)?,
             keyword: arguments.owner,
+            is_expect,
         };
         for constant in check.conditions().filter(|condition| condition.is_constant()) {
             judge(constant, &Fields::new()).result?;
@@ -72,7 +74,7 @@ impl Check {
         let symptom = self.symptom.as_ref().map(|symptom| judge(symptom, names));
         let holds = that.truth() == Some(true);
         let result = match &symptom {
-            _ if self.keyword.text() == "require" => CheckResult::of_require(holds),
+            _ if !self.is_expect => CheckResult::of_require(holds),
             Some(symptom) => CheckResult::of_expect(holds, symptom.truth() == Some(true)),
             None => CheckResult::of_expect(holds, step_succeeded && that.truth() == Some(false)),
         };

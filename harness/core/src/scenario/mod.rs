@@ -109,7 +109,7 @@ pub struct TerraformStep {
     pub timeout: Duration,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ImportStep {
     pub address: Located<AttributePath>,
     pub id: Expr,
@@ -164,7 +164,7 @@ impl Scenario {
         versions.chain(switches).map(|(value, at)| Located { value, at: at.clone() })
     }
 
-    /// Those that change the config.
+    /// Every `mutate` step, in order.
     pub fn mutations(&self) -> impl Iterator<Item = &Mutation> {
         self.steps.iter().filter_map(|step| match &step.action {
             Action::Mutate(mutation) => Some(mutation),
@@ -209,8 +209,33 @@ impl Step {
         match &self.action {
             Action::Call(call) => vec![&call.name],
             Action::Fault(fault) => std::iter::once(&fault.name).chain(&fault.after).collect(),
-            _ => Vec::new(),
+            Action::Terraform(_) | Action::Import(_) | Action::Mutate(_) | Action::Quirk(_) | Action::Wait(_) => {
+                Vec::new()
+            }
         }
+    }
+}
+
+impl Action {
+    pub fn runs_terraform(&self) -> bool {
+        match self {
+            Self::Terraform(_) | Self::Import(_) => true,
+            Self::Mutate(_) | Self::Call(_) | Self::Fault(_) | Self::Quirk(_) | Self::Wait(_) => false,
+        }
+    }
+
+    /// Whichever providers the config has.
+    fn needs_cloud(&self) -> bool {
+        match self {
+            Self::Call(_) | Self::Fault(_) | Self::Quirk(_) => true,
+            Self::Terraform(_) | Self::Import(_) | Self::Mutate(_) | Self::Wait(_) => false,
+        }
+    }
+}
+
+impl Subject {
+    pub fn skips(&self, version: &Version) -> bool {
+        self.skip.iter().any(|range| range.allows(version))
     }
 }
 

@@ -55,8 +55,7 @@ impl Scenario {
                 return Err(mistake.suggest(&named.value.to_string(), providers.iter().map(ProviderSource::to_string)));
             }
         }
-        let steps_use_cloud =
-            self.steps.iter().any(|step| matches!(step.action, Action::Call(_) | Action::Fault(_) | Action::Quirk(_)));
+        let steps_use_cloud = self.steps.iter().any(|step| step.action.needs_cloud());
         Ok(Rehearsed {
             config,
             setup,
@@ -73,11 +72,10 @@ impl Scenario {
                 Action::Mutate(Mutation { provider: Some(switch), .. }) => {
                     switched_away = matches!(switch.value, Switch::To(_)).then_some(&switch.at);
                 }
-                Action::Terraform(_) | Action::Import(_) if switched_away.is_none() => break,
+                action if action.runs_terraform() && switched_away.is_none() => break,
                 _ => {}
             }
-            if let Some(at) = switched_away.filter(|_| step.checks.iter().any(|check| check.keyword.text() == "expect"))
-            {
+            if let Some(at) = switched_away.filter(|_| step.checks.iter().any(|check| check.is_expect)) {
                 let mistake = at.mistake(format!(
                     "the `expect` in {} comes before any step on the release under test",
                     step.name()

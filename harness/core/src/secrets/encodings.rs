@@ -18,7 +18,7 @@ const ENCODINGS: &[Encoding] = &[
             .map(|unit| if unit < 0x7f { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") })
             .collect()
     },
-    |text| text.replace("${", "$${").replace("%{", "%%{"),
+    crate::hcl::escape_markers,
     url,
     |text| url(text).replace("%20", "+"),
     |text| url(text).replace("%2F", "/"),

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use bytes::Bytes;
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 /// Changes when a stored reply would no longer mean the same.
@@ -51,7 +51,7 @@ impl Memo {
     }
 
     pub(super) fn get(&self, key: &str) -> Option<Bytes> {
-        let mut this_run = self.this_run.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut this_run = self.this_run.lock();
         if !this_run.contains_key(key) {
             let path = self.folder.as_ref()?.join(key);
             let stored = Bytes::from(fs::read(&path).ok()?);
@@ -70,17 +70,12 @@ impl Memo {
         if let Some(folder) =
             self.folder.as_ref().filter(|_| !self.run_specific.iter().any(|specific| text.contains(specific)))
         {
-            let save = || -> std::io::Result<()> {
-                fs::create_dir_all(folder)?;
-                let draft = tempfile::NamedTempFile::new_in(folder)?;
-                fs::write(&draft, [&checksum(key, &reply)[..], &reply].concat())?;
-                Ok(draft.persist(folder.join(key)).map(drop)?)
-            };
             // A cache that cannot be written costs only time.
-            let _ = save();
+            let _ =
+                tfrepro_core::atomic::replace_private(&folder.join(key), [&checksum(key, &reply)[..], &reply].concat());
         }
         let reply = Bytes::from(reply);
-        self.this_run.lock().unwrap_or_else(PoisonError::into_inner).insert(key.to_owned(), reply.clone());
+        self.this_run.lock().insert(key.to_owned(), reply.clone());
         reply
     }
 }

@@ -11,7 +11,7 @@ mod protocol;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 use bytes::Bytes;
@@ -21,6 +21,7 @@ use hyper::server::conn::http2;
 use hyper::service::service_fn;
 use hyper::{Request, Response};
 use hyper_util::rt::{TokioExecutor, TokioIo};
+use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 use tfrepro_core::timings::{Part, Stopwatch};
 use tokio::net::{UnixListener, UnixStream};
@@ -90,12 +91,12 @@ impl Relay {
     }
 
     pub fn set_types(&self, types: &BTreeSet<String>) {
-        self.shared.state().types = Arc::new(types.clone());
+        self.shared.state.lock().types = Arc::new(types.clone());
     }
 
     /// Ends the processes that the command configured, and returns the stack of any that panicked.
     pub fn end_command(&self) -> Vec<String> {
-        let mut state = self.shared.state();
+        let mut state = self.shared.state.lock();
         state.taken.drain(..).for_each(|slot| slot.kill());
         std::mem::take(&mut state.panics)
     }
@@ -104,7 +105,7 @@ impl Relay {
 impl Drop for Relay {
     fn drop(&mut self) {
         self.end_command();
-        self.shared.state().spare.kill();
+        self.shared.state.lock().spare.kill();
     }
 }
 
@@ -116,10 +117,6 @@ impl Slot {
 }
 
 impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     async fn serve(self: Arc<Self>, stream: UnixStream) {
         let own = Arc::new(Mutex::new(None));
         let service = service_fn(move |request| {
@@ -140,13 +137,13 @@ impl Shared {
         let (head, body) = request.into_parts();
         let body = body.collect().await?.to_bytes();
         let slot = {
-            let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut own = own.lock();
             match (method, &*own) {
                 (Method::Configure, _) => Arc::clone(own.insert(self.take_spare())),
                 (_, Some(configured)) => Arc::clone(configured),
                 // Stopping the spare would cancel the calls of its next owner.
                 (Method::Stop, None) => return Ok(grpc::reply(&[])),
-                (_, None) => Arc::clone(&self.state().spare),
+                (_, None) => Arc::clone(&self.state.lock().spare),
             }
         };
         let result = match method {
@@ -162,7 +159,7 @@ impl Shared {
     }
 
     fn take_spare(self: &Arc<Self>) -> Arc<Slot> {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         let taken = std::mem::take(&mut state.spare);
         state.taken.push(Arc::clone(&taken));
         let (shared, next) = (Arc::clone(self), Arc::clone(&state.spare));
@@ -177,7 +174,7 @@ impl Shared {
 
     async fn ready<'a>(&self, slot: &'a Slot) -> Result<&'a Plugin> {
         let process = self.started(slot).await?;
-        if self.state().needs_schema_call {
+        if self.state.lock().needs_schema_call {
             let ask = async || process.call(protocol::schema_path(process.protocol), grpc::frame(&[])).await.map(drop);
             slot.has_loaded_schema.get_or_try_init(ask).await?;
         }
@@ -186,7 +183,7 @@ impl Shared {
 
     /// Answers a call whose reply cannot change, asking the provider only the first time.
     async fn recall(&self, slot: &Slot, method: Method, path: &str, request: Bytes) -> Result<Response<Body>> {
-        let types = Arc::clone(&self.state().types);
+        let types = Arc::clone(&self.state.lock().types);
         let key = self.memo.key(&types, path, &request);
         let message = match self.memo.get(&key) {
             Some(message) => message,
@@ -204,7 +201,7 @@ impl Shared {
             }
         };
         if method == Method::Schema {
-            self.state().needs_schema_call = !protocol::schema_call_is_optional(&message);
+            self.state.lock().needs_schema_call = !protocol::schema_call_is_optional(&message);
         }
         Ok(grpc::reply(&message))
     }
@@ -215,7 +212,7 @@ impl Shared {
             Some(process) => process.take_panic().await,
             None => None,
         };
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.panics.extend(stack);
         if Arc::ptr_eq(slot, &state.spare) {
             state.spare = Arc::default();

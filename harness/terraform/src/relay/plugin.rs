@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -14,6 +13,7 @@ use hyper::header::{CONTENT_TYPE, TE};
 use hyper::http::request::Parts;
 use hyper::{Request, Response};
 use hyper_util::rt::{TokioExecutor, TokioIo};
+use parking_lot::Mutex;
 use tfrepro_core::process_group::ProcessGroup;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::UnixStream;
@@ -109,7 +109,7 @@ impl Plugin {
     }
 
     pub fn kill(&self) {
-        self.group.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.group.lock().take();
     }
 }
 

@@ -21,9 +21,9 @@ use tfrepro_core::verdict::{CheckResult, Judge, Ruling};
 pub use self::mutation::Mutation;
 pub use self::report::Report;
 pub use self::step::{Action, Call, Change, Plan, Step};
-use crate::options::{Build, RunOptions};
+use crate::options::RunOptions;
 use crate::report::live::Live;
-use crate::run::{Conditions, Harness, Session, ToolsUsed, Wanted};
+use crate::run::{Build, Conditions, Harness, Session, ToolsUsed, Wanted};
 
 /// Shared, so that the tests of one process fork the same sidecar.
 static HARNESS: LazyLock<Result<Arc<Harness>, Mistake>> =
@@ -70,6 +70,8 @@ pub struct Run {
     title: String,
     judge: Judge,
     latest: Latest,
+    steps_ruled: usize,
+    first_symptom: Option<usize>,
     has_expect: bool,
     shrugged_off: Vec<String>,
     reminder: SweepReminder,
@@ -83,11 +85,9 @@ struct SweepReminder {
 
 impl Drop for SweepReminder {
     fn drop(&mut self) {
-        crate::report::to_stderr(if self.is_due {
-            "the run ended before `finish`; `tfrepro sweep` destroys what it made\n"
-        } else {
-            ""
-        });
+        if self.is_due {
+            crate::report::to_stderr("the run ended before `finish`; `tfrepro sweep` destroys what it made\n");
+        }
     }
 }
 
@@ -121,24 +121,24 @@ impl Run {
         let wanted = Wanted {
             subject,
             provider: Build::Release(version.parse().map_err(error)?),
-            terraform: options.engine.terraform.first().cloned().unwrap_or_default(),
+            terraform: options.common.terraform.first().cloned().unwrap_or_default(),
             terraform_constraint: Default::default(),
             pins: Default::default(),
             is_trusted: true,
         };
-        let cloud = needs_cloud.then(|| options.engine.cloud());
-        if matches!(cloud, Some(CloudChoice::LocalStack { .. })) {
+        let cloud = needs_cloud.then(|| options.common.cloud());
+        if cloud.as_ref().is_some_and(CloudChoice::is_a_container) {
             return Err(Error(
                 "a scenario in Rust cannot start LocalStack; start it yourself, and give its URL to --cloud".to_owned(),
             ));
         }
-        let is_lasting = cloud.as_ref().is_some_and(|cloud| *cloud != CloudChoice::Moto);
-        let turn = if options.engine.runs_at_once().is_some_and(|runs| runs.get() == 1) {
+        let is_lasting = cloud.as_ref().is_some_and(CloudChoice::outlives_a_run);
+        let turn = if options.common.runs_at_once().is_some_and(|runs| runs.get() == 1) {
             Some(TURN.lock().await)
         } else {
             None
         };
-        let conditions = Conditions { cloud, uses_relay: !options.engine.no_relay, ..Conditions::default() };
+        let conditions = Conditions { cloud, uses_relay: !options.common.no_relay, ..Conditions::default() };
         let session = Box::pin(Session::open(&harness, config, wanted, conditions, &mut ToolsUsed::default()))
             .await
             .map_err(error)?;
@@ -147,6 +147,8 @@ impl Run {
             title: format!("{} on {provider} {version}", folder.as_ref().display()),
             judge: Judge::default(),
             latest: Latest::new("open", Outcome::succeeded()),
+            steps_ruled: 0,
+            first_symptom: None,
             has_expect: false,
             shrugged_off: Vec::new(),
             reminder: SweepReminder { is_due: is_lasting },
@@ -178,7 +180,8 @@ impl Run {
 
     /// Turns on a modelled service behaviour that is reported or inferred, not certain.
     pub async fn quirk(&mut self, name: &str) -> Result<(), Error> {
-        let turned_on = self.session.turn_on(&unlocated(name, name.to_owned())).await;
+        self.begin("quirk")?;
+        let turned_on = self.session.turn_on(&unlocated(name, name.to_owned()), self.steps_ruled).await;
         self.unless_broken(turned_on)
     }
 
@@ -208,11 +211,10 @@ impl Run {
     /// Ends the run, and gives its verdict.
     pub async fn finish(mut self) -> Report {
         self.rule();
-        self.session.tools.unused_subject().into_iter().for_each(|cause| self.judge.overrule(cause));
-        let unused = self.session.cloud.unused().await.into_iter().map(|(_, complaint)| complaint);
-        unused
-            .chain((!self.has_expect).then(|| "the run has no `expect`".to_owned()))
-            .for_each(|doubt| self.judge.doubt(doubt));
+        self.session.rule_on_unused(&mut self.judge, self.first_symptom).await;
+        if !self.has_expect {
+            self.judge.doubt("the run has no `expect`".to_owned());
+        }
         let clean_up = Box::pin(self.session.clean_up()).await;
         self.reminder.is_due = false;
         self.shrugged_off.extend(clean_up.remarks.iter().cloned());
@@ -271,7 +273,10 @@ impl Run {
             .map(|(_, message)| message)
             .collect();
         let step = if telling.is_empty() { name.to_owned() } else { format!("{name} ({})", telling.join("; ")) };
-        self.judge.record(&step, &Ruling::of(&outcome, fails, &results));
+        let ruling = Ruling::of(&outcome, fails, &results);
+        self.judge.record(&step, &ruling);
+        self.first_symptom = self.first_symptom.or((ruling == Ruling::Symptom).then_some(self.steps_ruled));
+        self.steps_ruled += 1;
         self.shrugged_off
             .extend(outcome.troubles.iter().filter(|_| outcome.ok).map(|trouble| format!("shrugged off: {trouble}")));
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tfrepro_core::secrets::Secrets;
 use tfrepro_core::verdict::Verdict;
@@ -97,5 +98,5 @@ pub fn affected(boundaries: &[Boundary], from: Option<&Version>, to: Option<&Ver
         Some(_) => ranges.push([lower, to.map(|to| format!("<= {to}"))]),
         None => {}
     }
-    ranges.into_iter().map(|bounds| Vec::from_iter(bounds.into_iter().flatten()).join(", ")).collect()
+    ranges.into_iter().map(|bounds| bounds.into_iter().flatten().join(", ")).collect()
 }

@@ -22,14 +22,14 @@ use self::journal::Journal;
 pub use self::plain::Plain;
 pub use self::symptom::Symptom;
 use crate::discover::Loaded;
-use crate::options::{Build, Engine};
+use crate::options::CommonOptions;
 use crate::report::{bisect as report, public};
-use crate::run::{Detail, Job, RunResult};
+use crate::run::{Build, Detail, Job, RunResult};
 use crate::runner::Runner;
 
 pub struct Request<'a> {
     pub runner: &'a Runner,
-    pub engine: &'a Engine,
+    pub common: &'a CommonOptions,
     pub loaded: Arc<Loaded>,
     /// A plain config whose symptom is yet to be seen.
     pub learn_from: Option<&'a Plain>,
@@ -95,8 +95,8 @@ impl Bisection<'_> {
     }
 
     fn jobs(&self, release: Release, detail: Detail) -> Vec<Job> {
-        let Request { engine, is_trusted, .. } = self.request;
-        let jobs = engine.jobs_for(&self.finding.loaded, &Build::Release(release));
+        let Request { common, is_trusted, .. } = self.request;
+        let jobs = common.jobs_for(&self.finding.loaded, &Build::Release(release));
         jobs.into_iter().map(|job| Job { detail, is_trusted, ..job }).collect()
     }
 
@@ -107,7 +107,7 @@ impl Bisection<'_> {
         let is_within =
             |version: &&Version| from.iter().all(|from| *version >= from) && to.iter().all(|to| *version <= to);
         self.listed = releases.stable().filter(is_within).cloned().collect();
-        let is_skipped = |version: &&Version| loaded.scenario.subject.skip.iter().any(|range| range.allows(version));
+        let is_skipped = |version: &&Version| loaded.scenario.subject.skips(version);
         self.candidates = self.listed.iter().filter(|version| !is_skipped(version)).cloned().collect();
         if self.candidates.len() < 2 {
             let known = format!(
@@ -140,7 +140,7 @@ impl Bisection<'_> {
 
         // Other bounds may lead to another symptom.
         let bounds = learn_from.map(|_| format!("{from:?} {to:?}")).unwrap_or_default();
-        self.finding.secrets.add_identifiers(&self.request.engine.words().join(" "));
+        self.finding.secrets.add_identifiers(&self.request.common.words().join(" "));
         self.journal = Journal::open(&runner.harness, &self.jobs(Release::Latest, Detail::Public), bounds).await?;
         if let (Some(plain), Some(symptom)) = (learn_from, &self.journal.symptom) {
             self.finding.loaded = plain.load(Some(symptom))?;
@@ -221,11 +221,11 @@ impl Bisection<'_> {
         }
     }
 
-    /// Also says whether the scenario's steps were reached.
+    /// The probe, and whether it reached the scenario's steps. `None` if interrupted.
     async fn probe(&mut self, place: usize) -> Result<Option<(Probe, bool)>> {
         let (runner, version) = (self.request.runner, self.candidates[place].clone());
         let jobs = self.jobs(Release::Exact(version.clone()), Detail::Public);
-        let Some(runs) = runner.run_whole(jobs).await else { return Ok(None) };
+        let Some(runs) = runner.run_all_unless_interrupted(jobs).await else { return Ok(None) };
         let mut probe = Probe::of(&version, &runs);
         if let Some(mistake) = runs.iter().find_map(|run| run.mistake.as_ref()) {
             self.first_mistake.get_or_insert_with(|| mistake.clone());
@@ -261,7 +261,9 @@ impl Bisection<'_> {
         run: &RunResult,
         failure: &Outcome,
     ) -> Result<Option<()>> {
-        let Some(again) = self.request.runner.run_whole([run.job.clone()]).await else { return Ok(None) };
+        let Some(again) = self.request.runner.run_all_unless_interrupted([run.job.clone()]).await else {
+            return Ok(None);
+        };
         self.journal.symptom = failure_of(&again[0]).and_then(|again| Symptom::of(failure, again));
         self.finding.confirmations.push(Probe::of(version, &again));
         match &self.journal.symptom {
@@ -281,7 +283,7 @@ impl Bisection<'_> {
         let jobs =
             sides.iter().flat_map(|side| self.jobs(Release::Exact(self.candidates[*side].clone()), Detail::Full));
         let runner = self.request.runner;
-        let mut runs = runner.run_whole(jobs.map(|job| Job { uses_relay: false, ..job })).await?;
+        let mut runs = runner.run_all_unless_interrupted(jobs.map(|job| Job { uses_relay: false, ..job })).await?;
         self.finding.secrets.extend(&public::secrets(&runs));
         let (per_side, mut evidence) = (runs.len().checked_div(sides.len()).unwrap_or(0), BTreeMap::new());
         for side in sides {

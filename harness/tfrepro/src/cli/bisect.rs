@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use regex::Regex;
+use tfrepro_core::atomic;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Version, parse_version};
 
@@ -10,7 +11,7 @@ use super::Exit;
 use crate::bisect::{self, Finding, Plain, Request, Symptom};
 use crate::discover::Loaded;
 use crate::draft::Draft;
-use crate::options::Engine;
+use crate::options::CommonOptions;
 use crate::output;
 use crate::report::{self, live::Live};
 use crate::runner::Runner;
@@ -34,7 +35,7 @@ pub struct Args {
     to: Option<Version>,
 
     #[command(flatten)]
-    engine: Engine,
+    common: CommonOptions,
 
     /// Print one JSON document on standard output, and all else on standard error
     #[arg(long)]
@@ -82,12 +83,12 @@ pub async fn run(args: &Args) -> Result<Exit> {
         loaded.refuse_host_access()?;
     }
 
-    let runner = Runner::new(&args.engine, Live::quiet()).await?;
+    let runner = Runner::new(&args.common, Live::quiet()).await?;
     runner.live.line(&report::bisect::legend());
     let (from, to, learn_from) = (args.from.clone(), args.to.clone(), plain.as_ref().filter(|_| named.is_none()));
     let request = Request {
         runner: &runner,
-        engine: &args.engine,
+        common: &args.common,
         loaded,
         learn_from,
         state_maker: args.from.as_ref().filter(|_| args.upgrade),
@@ -148,7 +149,7 @@ impl Args {
             words.extend(bound.iter().flat_map(|bound| [option.to_owned(), bound.to_string()]));
         }
         words.extend(self.plain_options().into_iter().chain(self.trust.then(|| "--trust".to_owned())));
-        report::shell_words(["tfrepro".to_owned()].into_iter().chain(words).chain(self.engine.words()))
+        report::shell_words(["tfrepro".to_owned()].into_iter().chain(words).chain(self.common.words()))
     }
 }
 
@@ -164,7 +165,7 @@ fn save(plain: &Plain, finding: &Finding, config: &Path, out: &Path) -> Result<(
     versions.dedup();
     let draft = Draft { affected: finding.affected.clone(), versions, ..plain.draft.clone() };
     let file = out.join(output::SCENARIO);
-    output::create(&file, plain.text(&draft, &output::path_from(out, config)?, Some(symptom)))?;
+    atomic::create(&file, plain.text(&draft, &output::path_from(out, config)?, Some(symptom)))?;
     report::to_stderr(&format!("\nsaved {}\n", file.display()));
     Ok(())
 }

@@ -1,18 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bytesize::ByteSize;
+use tfrepro_core::atomic;
 use tfrepro_core::verdict::Verdict;
 use tfrepro_core::version::Release;
 
 use super::Exit;
-use crate::bundle::{self, Bundle, archive};
+use crate::bundle::{self, archive};
 use crate::discover::Loaded;
-use crate::options::{Engine, RunOptions};
+use crate::options::CommonOptions;
 use crate::output;
 use crate::report::live::Live;
 use crate::report::record::Record;
-use crate::report::{self, plural, summary};
+use crate::report::{self, summary};
 use crate::run::{Detail, Job};
 use crate::runner::Runner;
 
@@ -34,7 +34,7 @@ pub struct Args {
     out: Option<PathBuf>,
 
     #[command(flatten)]
-    engine: Engine,
+    common: CommonOptions,
 }
 
 #[tokio::main]
@@ -46,14 +46,13 @@ pub async fn run(args: &Args) -> Result<Exit> {
     if !archive::read(&out).is_ok_and(|files| bundle::manifest::read(&out, &files).is_ok()) {
         output::refuse_existing(&out)?;
     }
-    let runner = Runner::new(&args.engine, Live::default()).await?;
-    let options = RunOptions {
-        provider_version: args.provider_version.clone(),
-        engine: args.engine.clone(),
-        ..RunOptions::default()
-    };
-    let jobs = options.expand(&loaded).into_iter().map(|job| Job { detail: Detail::Transcript, ..job });
-    let Some(mut runs) = runner.run_whole(jobs).await else { return Ok(Exit::interrupted()) };
+    let runner = Runner::new(&args.common, Live::default()).await?;
+    let jobs = args
+        .common
+        .expand(&loaded, &args.provider_version)
+        .into_iter()
+        .map(|job| Job { detail: Detail::Transcript, ..job });
+    let Some(mut runs) = runner.run_all_unless_interrupted(jobs).await else { return Ok(Exit::interrupted()) };
     let exit = runs.iter().map(|run| Exit::of(&Record::of(run))).max().unwrap_or(Exit::AsExpected);
     let is_undecided = runs.iter().any(|run| run.verdict == Verdict::Inconclusive && !run.is_skipped());
     report::to_stdout(&if is_undecided { summary::render(&runs) } else { summary::scenario(&runs) });
@@ -70,34 +69,7 @@ pub async fn run(args: &Args) -> Result<Exit> {
     }
     let bundle = made?;
     let packed = archive::pack(&bundle.files)?;
-    output::replace(&out, &packed)?;
-    report::to_stdout(&format!(
-        "\n{}\nwrote {} ({})\n",
-        listing(&bundle),
-        out.display(),
-        ByteSize(packed.len() as u64).display().si()
-    ));
-    report::to_stdout(
-        "Read it before you attach it: only what is known to be sensitive was replaced. issue.md is the report's text.\n",
-    );
+    atomic::replace(&out, &packed)?;
+    report::to_stdout(&report::bundle::written(&bundle, &out, packed.len()));
     Ok(exit)
-}
-
-fn listing(Bundle { files, left_out, scrubbed }: &Bundle) -> String {
-    const FEW: usize = 20;
-    let line = |(path, content): (&PathBuf, &Vec<u8>)| {
-        let caveat = if std::str::from_utf8(content).is_err() { "  (not text, so not scrubbed)" } else { "" };
-        format!("  {}{caveat}\n", path.display())
-    };
-    let mut text = format!("in the bundle:\n{}", files.0.iter().map(line).collect::<String>());
-    if !left_out.is_empty() {
-        let names = Vec::from_iter(left_out.iter().take(FEW).map(|path| path.display().to_string())).join(", ");
-        text += &format!(
-            "left out, {}: {names}{}\n",
-            plural(left_out.len(), "file"),
-            if left_out.len() > FEW { ", …" } else { "" }
-        );
-    }
-    text.extend((!scrubbed.is_empty()).then(|| format!("replaced by stand-ins: {}\n", scrubbed.join(", "))));
-    text
 }

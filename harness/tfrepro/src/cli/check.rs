@@ -2,12 +2,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 use tfrepro_core::document;
-use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Release, parse_version};
 
 use super::Exit;
 use crate::discover;
-use crate::report::{self, json, plural, snippet};
+use crate::report::{self, json, plural};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: tfrepro check scenarios/aws")]
@@ -30,7 +29,7 @@ pub fn check(args: &Args) -> Exit {
             partial.and_then(|release| Some(parse_version(&release.value.to_string()).err()?.at(&release.at)));
         mistake.map(|mistake| mistakes.push(mistake)).is_none()
     });
-    print_mistakes(&mistakes);
+    crate::exit::print_mistakes(&mistakes);
     if args.json {
         let valid: Json = scenarios.iter().map(|scenario| scenario.path().to_string_lossy()).collect();
         report::to_stdout(&document::render(
@@ -44,13 +43,4 @@ pub fn check(args: &Args) -> Exit {
         ));
     }
     if mistakes.is_empty() { Exit::AsExpected } else { Exit::Mistake }
-}
-
-pub fn print_mistakes(mistakes: &[Mistake]) {
-    mistakes.iter().for_each(|mistake| report::to_stderr(&format!("{}\n", snippet::mistake(mistake))));
-}
-
-pub fn refuse(mistakes: &[Mistake]) -> Exit {
-    print_mistakes(mistakes);
-    Exit::Mistake
 }

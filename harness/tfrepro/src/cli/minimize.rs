@@ -6,7 +6,7 @@ use tfrepro_core::version::Release;
 use super::Exit;
 use crate::discover::Loaded;
 use crate::minimize::{Minimized, minimize};
-use crate::options::{Engine, RunOptions};
+use crate::options::CommonOptions;
 use crate::output;
 use crate::report::live::Live;
 use crate::report::{self, plural};
@@ -28,7 +28,7 @@ pub struct Args {
     out: PathBuf,
 
     #[command(flatten)]
-    engine: Engine,
+    common: CommonOptions,
 }
 
 #[tokio::main]
@@ -37,14 +37,9 @@ pub async fn run(args: &Args) -> Result<Exit> {
     if !args.out.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
         output::refuse_existing(&args.out)?;
     }
-    let runner = Runner::new(&args.engine, Live::quiet()).await?;
-    let options = RunOptions {
-        provider_version: args.provider_version.clone(),
-        engine: args.engine.clone(),
-        ..RunOptions::default()
-    };
+    let runner = Runner::new(&args.common, Live::quiet()).await?;
     let Some(Minimized { scenario, runs, lines: [before, after], good }) =
-        minimize(&runner, options.expand(&loaded), &args.out).await?
+        minimize(&runner, args.common.expand(&loaded, &args.provider_version), &args.out).await?
     else {
         return Ok(Exit::interrupted());
     };

@@ -1,4 +1,4 @@
-//! The command line, and its exit codes.
+//! The command line: one module for each command.
 
 mod bisect;
 mod bundle;
@@ -15,12 +15,9 @@ mod sweep;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use tfrepro_core::source::Mistake;
-use tfrepro_core::verdict::Standing;
 
-use crate::discover::Mistakes;
-use crate::report::record::Record;
-use crate::report::{self, snippet};
+use crate::exit::{Exit, fail};
+use crate::report;
 
 /// Reproduce Terraform provider bugs on any release, with no AWS account
 #[derive(Parser)]
@@ -63,67 +60,6 @@ enum Command {
 const EXIT_CODES: &str = "Example: tfrepro run scenarios/aws/asg-lifecycle-hook.hcl\n\n\
                           Exit codes: 0 all as expected, 1 an unexpected verdict, 2 bad usage or a bad file, \
                           3 inconclusive or a broken run, 130 interrupted.";
-
-/// In rising order of precedence.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    AsExpected,
-    Inconclusive,
-    Unexpected,
-    Mistake,
-    Interrupted,
-}
-
-impl Exit {
-    fn interrupted() -> Self {
-        report::to_stderr("interrupted\n");
-        Self::Interrupted
-    }
-
-    fn of(record: &Record) -> Self {
-        match record.standing {
-            _ if record.mistake => Self::Mistake,
-            Standing::AsExpected if !record.undestroyed.is_empty() => Self::Inconclusive,
-            Standing::AsExpected | Standing::Skipped => Self::AsExpected,
-            Standing::Inconclusive => Self::Inconclusive,
-            _ => Self::Unexpected,
-        }
-    }
-
-    /// To git, 2 and 3 would mean a bad commit. 125 skips one, and 128 ends the bisect.
-    fn for_git(self) -> ExitCode {
-        match self {
-            Self::Inconclusive => 125.into(),
-            Self::Mistake => 128.into(),
-            other => other.into(),
-        }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::AsExpected => 0,
-            Exit::Unexpected => 1,
-            Exit::Mistake => 2,
-            Exit::Inconclusive => 3,
-            Exit::Interrupted => 130,
-        })
-    }
-}
-
-/// Prints an error that ends a command.
-pub fn fail(error: anyhow::Error) -> Exit {
-    if let Some(Mistakes(mistakes)) = error.downcast_ref() {
-        return check::refuse(mistakes);
-    }
-    let (mistake, exit) = match error.downcast::<Mistake>() {
-        Ok(mistake) => (mistake, Exit::Mistake),
-        Err(error) => (Mistake::new(format!("{error:#}")), Exit::Inconclusive),
-    };
-    report::to_stderr(&snippet::mistake(&mistake));
-    exit
-}
 
 fn completions(shell: clap_complete::Shell) -> Exit {
     let mut script = Vec::new();

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use tfrepro_core::atomic;
 use tfrepro_core::config::Config;
 use tfrepro_core::intake::Report;
 use tfrepro_core::source::{Mistake, Source};
@@ -60,11 +61,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     output::refuse_existing(&scenario)?;
     if let Some(code) = &starter.config {
         output::refuse_existing(&new_folder)?;
-        output::create(&new_folder.join("main.tf"), code)?;
+        atomic::create(&new_folder.join("main.tf"), code)?;
         report::to_stdout(&format!("wrote {}\n", new_folder.join("main.tf").display()));
     }
     let own_folder = scenario.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    output::create(
+    atomic::create(
         &scenario,
         starter.scenario(&output::path_from(own_folder, args.config.as_ref().unwrap_or(&new_folder))?),
     )?;

@@ -3,10 +3,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use super::{Exit, check};
+use super::Exit;
 use crate::discover;
 use crate::nightly::{self, Baseline, Cell, Change, Night, Nightly, Selection, Shard, Share};
-use crate::options::Engine;
+use crate::options::CommonOptions;
 use crate::report::{self, json, live::Live};
 use crate::runner::Runner;
 
@@ -40,7 +40,7 @@ pub struct Args {
     out: PathBuf,
 
     #[command(flatten)]
-    engine: Engine,
+    common: CommonOptions,
 
     /// Print results.json on standard output, and all else on standard error
     #[arg(long)]
@@ -52,8 +52,8 @@ pub async fn run(args: &Args) -> Result<Exit> {
     let baseline = args.baseline.as_deref().map(Night::read).transpose()?;
     let baseline = baseline.map(|night| Baseline::new(night.results));
     let merged = (!args.merge.is_empty()).then(|| Night::merge(&args.merge)).transpose()?;
-    let runner = Runner::new(&args.engine, Live::quiet()).await?;
-    let nightly = Nightly { runner: &runner, engine: &args.engine, baseline };
+    let runner = Runner::new(&args.common, Live::quiet()).await?;
+    let nightly = Nightly { runner: &runner, common: &args.common, baseline };
     let mut night = match merged {
         Some(mut night) => {
             night.results = nightly.settle_merged(night.results).await?;
@@ -84,7 +84,7 @@ impl Args {
     async fn run_matrix(&self, nightly: &Nightly<'_>) -> Result<Option<Night>> {
         let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         let (scenarios, mistakes) = discover::load_all(&self.paths);
-        check::print_mistakes(&mistakes);
+        crate::exit::print_mistakes(&mistakes);
         if scenarios.is_empty() {
             return Ok(None);
         }

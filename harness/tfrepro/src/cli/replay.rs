@@ -2,16 +2,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 use tfrepro_core::manifest::Manifest;
-use tfrepro_core::verdict::{Standing, Verdict};
+use tfrepro_core::verdict::Standing;
 use tfrepro_core::version::Release;
 
 use super::Exit;
 use crate::bundle::{archive, manifest};
 use crate::discover::{Loaded, Mistakes};
-use crate::options::{Build, CliChoice, RunOptions};
+use crate::options::RunOptions;
 use crate::report::live::Live;
-use crate::run::{Job, RunResult};
+use crate::run::{Build, CliChoice, Job, RunResult};
 use crate::runner::Runner;
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub async fn run(args: &Args) -> Result<Exit> {
     if !args.trust {
         unpacked.loaded.refuse_host_access()?;
     }
-    let runner = Runner::new(&args.options.engine(), Live::default()).await?;
+    let runner = Runner::new(&args.options.common(), Live::default()).await?;
     let mut notes = Vec::from_iter(
         manifest::edited(&manifest, &files)
             .map(|path| format!("{} was edited after the bundle was made", path.display())),
@@ -71,7 +72,7 @@ impl Args {
             if options.provider_version.is_empty() && options.provider_path.is_none() {
                 options.provider_version.push(Release::Exact(recorded.version.clone()));
             }
-            if options.engine.terraform.is_empty() {
+            if options.common.terraform.is_empty() {
                 let is_there = runner
                     .harness
                     .toolchain
@@ -83,18 +84,12 @@ impl Args {
                 notes.extend(
                     (!is_there).then(|| format!("no source has the recorded {} {}", recorded.cli, recorded.terraform)),
                 );
-                options.engine.terraform.push(CliChoice { cli: recorded.cli, build: Build::Release(release) });
+                options.common.terraform.push(CliChoice { cli: recorded.cli, build: Build::Release(release) });
             }
-            for job in options.expand(loaded) {
-                jobs.extend(
-                    jobs.iter()
-                        .all(|other| (&other.provider, &other.terraform) != (&job.provider, &job.terraform))
-                        .then_some(job),
-                );
-            }
+            jobs.extend(options.expand(loaded));
         }
         notes.dedup();
-        jobs
+        jobs.into_iter().unique_by(|job| (job.provider.clone(), job.terraform.clone())).collect()
     }
 }
 
@@ -112,16 +107,5 @@ fn compare(result: &mut RunResult, manifest: &Manifest) -> String {
             is_rebuilt.then(|| format!("{} {} is another build than the recorded one", used.name, used.version)),
         );
     }
-    let relation = match result.verdict {
-        Verdict::Inconclusive => "says nothing about",
-        same if same == recorded.verdict => "matches",
-        _ => "does not match",
-    };
-    format!(
-        "{} is {}, which {relation} the recorded verdict: {} on {}\n",
-        result.version(),
-        result.verdict,
-        recorded.verdict,
-        recorded.version
-    )
+    crate::report::bundle::against_record(result, recorded)
 }

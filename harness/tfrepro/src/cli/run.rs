@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Exit, check, fail};
+use super::{Exit, fail};
 use crate::options::RunOptions;
 use crate::report::live::Live;
 use crate::report::record::Record;
@@ -38,9 +38,9 @@ pub async fn run(args: &Args) -> Result<Exit> {
         if args.json {
             report::to_stdout(&json::run(&[], &mistakes));
         }
-        return Ok(check::refuse(&mistakes));
+        return Ok(crate::exit::refuse(&mistakes));
     }
-    let runner = Runner::new(&args.options.engine(), Live::default()).await?;
+    let runner = Runner::new(&args.options.common(), Live::default()).await?;
     let jobs = scenarios.iter().flat_map(|scenario| args.options.expand(scenario));
     let expect = args.options.expect.or(args.git_bisect.then_some(Verdict::Correct));
     let results = runner.run_all(jobs.map(|job| Job { expect, ..job })).await;

@@ -2,7 +2,7 @@ use anyhow::Result;
 use tfrepro_cloud::CloudChoice;
 
 use super::{Exit, fail};
-use crate::options::{Engine, account};
+use crate::options::{CommonOptions, account};
 use crate::report::live::Live;
 use crate::report::{self, plural};
 use crate::run::{Pending, pending_folders, sweep};
@@ -22,7 +22,7 @@ pub struct Args {
 
 #[tokio::main]
 pub async fn run(args: &Args) -> Result<Exit> {
-    let runner = Runner::new(&Engine::default(), Live::quiet()).await?;
+    let runner = Runner::new(&CommonOptions::default(), Live::quiet()).await?;
     let (mut exit, mut swept) = (Exit::AsExpected, 0);
     for folder in pending_folders()?.iter().take_while(|_| !runner.is_interrupted()) {
         let pending = match Pending::open(folder) {

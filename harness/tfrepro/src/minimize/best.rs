@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use tfrepro_core::atomic;
 use tfrepro_core::config::is_code;
 use tfrepro_core::scratch::Scratch;
 
-use crate::output::{self, SCENARIO};
+use crate::output::SCENARIO;
 use crate::package::Files;
 
 pub struct Best {
@@ -19,7 +20,7 @@ impl Best {
     pub async fn save(&mut self, files: &Files) -> Result<()> {
         let files = self.formatted(without_empty_files(files)).await?;
         for (path, content) in &files.0 {
-            output::replace(&self.folder.join(path), content)?;
+            atomic::replace(&self.folder.join(path), content)?;
         }
         for stale in self.written.0.keys().filter(|path| !files.0.contains_key(*path)) {
             std::fs::remove_file(self.folder.join(stale))?;

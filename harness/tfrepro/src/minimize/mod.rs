@@ -22,12 +22,10 @@ use tfrepro_toolchain::Tool;
 use self::best::Best;
 use self::graph::{Graph, Level, Removed};
 use self::target::Target;
-use crate::bundle::scrub;
 use crate::discover::Loaded;
-use crate::options::Build;
 use crate::package::{Assets, Files, Package, Unpacked};
 use crate::report::{plural, summary};
-use crate::run::{Detail, Job, RunResult};
+use crate::run::{Build, Detail, Job, RunResult};
 use crate::runner::Runner;
 
 pub struct Minimized {
@@ -114,7 +112,8 @@ async fn unaffected_neighbour(runner: &Runner, bad: &RunResult) -> Option<Job> {
 
 impl<'a> Minimizer<'a> {
     async fn start(runner: &'a Runner, jobs: Vec<Job>, out: &Path) -> Result<Option<Self>> {
-        let Some(mut runs) = runner.run_whole(jobs.into_iter().map(|job| Job { detail: Detail::Full, ..job })).await
+        let Some(mut runs) =
+            runner.run_all_unless_interrupted(jobs.into_iter().map(|job| Job { detail: Detail::Full, ..job })).await
         else {
             return Ok(None);
         };
@@ -133,8 +132,9 @@ impl<'a> Minimizer<'a> {
             let package =
                 Package::collect(&runner.harness.toolchain, &first.job, &first.tools.providers, assets).await?;
             let unpacked = package.files.unpack(out)?.map_err(|mut mistakes| mistakes.remove(0))?;
-            let Some(again) =
-                runner.run_whole([Job { loaded: Arc::clone(&unpacked.loaded), ..first.job.clone() }]).await
+            let Some(again) = runner
+                .run_all_unless_interrupted([Job { loaded: Arc::clone(&unpacked.loaded), ..first.job.clone() }])
+                .await
             else {
                 return Ok(None);
             };
@@ -244,8 +244,8 @@ impl<'a> Minimizer<'a> {
         let job = Job { loaded: Arc::clone(&unpacked.loaded), ..self.bad.clone() };
         let files = Package::collect(&self.runner.harness.toolchain, &job, &[], self.assets).await?.files;
         // What marks a value sensitive must not go while the value stays, or a later bundle would publish it.
-        let still_marked = scrub::files(&files, &declared_secrets(&unpacked.loaded, &self.schema));
-        if scrub::files(&still_marked, &self.secrets) != still_marked {
+        let still_marked = files.scrubbed(&declared_secrets(&unpacked.loaded, &self.schema));
+        if still_marked.scrubbed(&self.secrets) != still_marked {
             return Ok(Some(Verdict::Inconclusive));
         }
         if files != self.current {
@@ -279,7 +279,10 @@ impl<'a> Minimizer<'a> {
         let Ok(unpacked) = files.unpack(&self.best.folder)? else { return Ok(Some(Verdict::Inconclusive)) };
         let place = self.steps[..self.target.step].iter().filter(|step| !self.graph.is_gone(**step, removed)).count();
         for (job, is_bad) in [(&self.bad, true)].into_iter().chain(self.good.iter().map(|good| (good, false))) {
-            let Some(runs) = self.runner.run_whole([Job { loaded: Arc::clone(&unpacked.loaded), ..job.clone() }]).await
+            let Some(runs) = self
+                .runner
+                .run_all_unless_interrupted([Job { loaded: Arc::clone(&unpacked.loaded), ..job.clone() }])
+                .await
             else {
                 return Ok(None);
             };

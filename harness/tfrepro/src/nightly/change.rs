@@ -44,7 +44,7 @@ impl Change {
     pub fn between(before: Option<&Cell>, now: &Record) -> Option<Self> {
         let verdict = now.verdict?;
         let worse = match verdict {
-            _ if now.mistake => Self::Inconclusive,
+            _ if now.mistake || (now.as_expected && !now.undestroyed.is_empty()) => Self::Inconclusive,
             Verdict::Reproduced => Self::Regression,
             Verdict::Correct => Self::Fixed,
             Verdict::Inconclusive => Self::Inconclusive,

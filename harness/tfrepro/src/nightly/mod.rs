@@ -21,27 +21,27 @@ use self::night::Earlier;
 pub use self::night::{Cell, Night, RESULTS_FILE, Shard};
 pub use self::plan::{Group, Selection, Share, groups};
 use crate::discover::Loaded;
-use crate::options::{Build, CliChoice, Engine};
+use crate::options::CommonOptions;
 use crate::report::nightly as report;
 use crate::report::record::Record;
-use crate::run::{Detail, Job};
+use crate::run::{Build, CliChoice, Detail, Job};
 use crate::runner::Runner;
 
 pub struct Nightly<'a> {
     pub runner: &'a Runner,
-    pub engine: &'a Engine,
+    pub common: &'a CommonOptions,
     pub baseline: Option<Baseline>,
 }
 
 impl Nightly<'_> {
     fn jobs(&self, loaded: &Arc<Loaded>, release: &Release) -> Vec<Job> {
-        let jobs = self.engine.jobs_for(loaded, &Build::Release(release.clone()));
+        let jobs = self.common.jobs_for(loaded, &Build::Release(release.clone()));
         jobs.into_iter().map(|job| Job { detail: Detail::Public, ..job }).collect()
     }
 
     /// Changes with whatever would make two shards unfit to merge, and with nothing that is a machine's own.
     pub fn fingerprint(&self, groups: &[Group]) -> String {
-        let mut parts = vec![env!("CARGO_PKG_VERSION").to_owned(), self.engine.words().join(" ")];
+        let mut parts = vec![env!("CARGO_PKG_VERSION").to_owned(), self.common.words().join(" ")];
         let earlier = self.baseline.iter().flat_map(|baseline| baseline.0.values().flatten());
         parts.extend(BTreeSet::from_iter(earlier.map(|cell| serde_json::json!(cell).to_string())));
         for Group { provider, release, scenarios } in groups {
@@ -81,7 +81,7 @@ impl Nightly<'_> {
     /// Waits until the release has room in the cache, or no other is held. A failure is left to its runs.
     async fn fetch(&self, group: &Group, holders: &Arc<()>) -> Option<(Lease, Arc<()>)> {
         let Release::Exact(version) = &group.release else { return None };
-        let is_skipped = |loaded: &Arc<Loaded>| loaded.scenario.subject.skip.iter().any(|range| range.allows(version));
+        let is_skipped = |loaded: &Arc<Loaded>| loaded.scenario.subject.skips(version);
         if group.scenarios.iter().all(is_skipped) {
             return None;
         }
@@ -132,7 +132,7 @@ impl Nightly<'_> {
                 mistakes.remove(0).help("a changed cell must run again: merge in the folder where the shards ran")
             })?;
             let mut job = self.jobs(&loaded, &cell.record.version.parse()?).remove(0);
-            if let Some(used) = cell.record.terraform.clone().filter(|_| self.engine.terraform.len() != 1) {
+            if let Some(used) = cell.record.terraform.clone().filter(|_| self.common.terraform.len() != 1) {
                 job.terraform = CliChoice { cli: cell.record.cli, build: Build::Release(Release::Exact(used)) };
             }
             let Some(_slot) = self.runner.admit().await else { return Ok(None) };

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tfrepro_core::document;
@@ -124,8 +125,8 @@ impl Night {
             whole.has_baseline = part.has_baseline;
             whole.results.extend(part.results);
             whole.skipped.extend(part.skipped);
-            extend_distinct(&mut whole.mistakes, part.mistakes);
-            extend_distinct(&mut whole.notes, part.notes);
+            whole.mistakes = whole.mistakes.into_iter().chain(part.mistakes).unique().collect();
+            whole.notes = whole.notes.into_iter().chain(part.notes).unique().collect();
             seen.push((shard, folder));
         }
         let count = seen.first().map_or(0, |(shard, _)| shard.share.count);
@@ -134,14 +135,6 @@ impl Night {
                 Err(Mistake::new(format!("shard {index}/{count} is missing")).help("run it, and give its folder too"))
             }
             None => Ok(whole),
-        }
-    }
-}
-
-fn extend_distinct<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
-    for item in more {
-        if !list.contains(&item) {
-            list.push(item);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A bisect as it narrows, and its result as Markdown and JSON.
 
+use itertools::Itertools;
 use serde_json::json;
 use tfrepro_core::document;
 use tfrepro_core::search::bisect::{Known, definite, flips};
@@ -99,7 +100,7 @@ pub fn render(finding: &Finding, is_plain: bool, command: &str) -> String {
         (!remarks.is_empty())
             .then(|| remarks.iter().map(|remark| format!("- {}\n", markdown::text(&scrubber.text(remark)))).collect()),
     );
-    let tools = runs.take(1).map(|run| format!(" with {}", run.setting())).collect::<String>();
+    let tools = runs.take(1).map(|run| format!(" with {}", run.tools_text())).collect::<String>();
     let probes = plural(finding.probes.len(), "release");
     parts.push(format!("tfrepro tried {probes}{tools}. To repeat it:\n\n{}", markdown::block("sh", command)));
     scrubber.text(&parts.join("\n"))
@@ -110,7 +111,7 @@ fn boundary(finding: &Finding, Boundary { kind, before, after, untested, runs }:
     let (name, [older, newer]) = (markdown::text(&source.name), runs);
     let (verb, bad) = if *kind == Kind::Introduced { ("Introduced", newer) } else { ("Fixed", older) };
     let sides = format!("{before} ({}) → {after} ({})", older.verdict, newer.verdict);
-    let mut text = match Vec::from_iter(untested.iter().map(Version::to_string)).join(", ") {
+    let mut text = match untested.iter().map(Version::to_string).join(", ") {
         none if none.is_empty() => format!("### {verb} in {name} {after}\n\n{sides}.\n"),
         list => format!("### {verb} after {name} {before}, by {after}\n\n{sides}. Untested between them: {list}.\n"),
     };
@@ -132,7 +133,7 @@ fn boundary(finding: &Finding, Boundary { kind, before, after, untested, runs }:
 fn no_boundary(finding: &Finding, is_plain: bool) -> String {
     let (attempts, versions) =
         if is_plain { ("", "") } else { (" or set `attempts` in the scenario", ", or in `versions`") };
-    let flaky = Vec::from_iter(finding.flaky.iter().map(Version::to_string)).join(" and ");
+    let flaky = finding.flaky.iter().map(Version::to_string).join(" and ");
     let conclusion =
         match finding.probes.iter().map(|probe| probe.verdict).find(|verdict| *verdict != Verdict::Inconclusive) {
             _ if !flaky.is_empty() => format!(

@@ -54,6 +54,5 @@ pub fn pruned(cache: &Cache, removed: &[Entry]) -> String {
 }
 
 fn total(cache: &Cache) -> String {
-    let bytes = cache.entries().iter().map(|(entry, _)| entry.bytes).sum();
-    format!("{} of {} in {}\n", size(bytes), size(cache.max_bytes()), cache.root().display())
+    format!("{} of {} in {}\n", size(cache.bytes()), size(cache.max_bytes()), cache.root().display())
 }

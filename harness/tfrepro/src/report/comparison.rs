@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use tfrepro_core::outcome::Call;
 use tfrepro_core::plan::Change;
 
@@ -69,7 +70,7 @@ fn paths(change: &Change) -> String {
 
 fn call_line(call: &Call) -> String {
     let fields = call.input.as_object().ok().filter(|_| !call.is_look_up());
-    let names = fields.map(|fields| format!("({})", Vec::from_iter(fields.keys().cloned()).join(", ")));
+    let names = fields.map(|fields| format!("({})", fields.keys().cloned().join(", ")));
     let error = if call.error.is_empty() { String::new() } else { format!(" -> {}", call.error) };
     format!("call: {}{}{error}", call.name(), names.unwrap_or_default())
 }

@@ -6,8 +6,7 @@ use tfrepro_core::scenario::CheckReport;
 use tfrepro_core::verdict::{CheckResult, Ruling, Verdict};
 
 use super::{BAD, HEADING, shell_words, snippet};
-use crate::options::{Build, CliChoice};
-use crate::run::{Detail, RunResult, StepResult};
+use crate::run::{Build, CliChoice, Detail, RunResult, StepResult};
 
 const LINE_LIMIT: usize = 20;
 
@@ -164,19 +163,17 @@ fn next_command(result: &RunResult) -> String {
     // Under `cargo run` or `cargo test` in a checkout, `tfrepro` is not on the PATH.
     let in_checkout = std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == "tfrepro-cli");
     let mut words = if in_checkout { vec!["cargo", "run", "--"] } else { vec!["tfrepro"] };
-    let (provider, terraform) = match &result.job.provider {
-        Build::Release(_) => (["--provider-version".to_owned(), result.version()], result.job.terraform.to_string()),
-        Build::Path(binary) => {
-            (["--provider-path".to_owned(), binary.display().to_string()], result.job.terraform.to_string())
-        }
+    let provider = match &result.job.provider {
+        Build::Release(_) => ["--provider-version".to_owned(), result.version()],
+        Build::Path(binary) => ["--provider-path".to_owned(), binary.display().to_string()],
     };
+    let (terraform, cloud) = (result.job.terraform.to_string(), result.job.cloud.words());
     words.extend([verb, &path, &provider[0], &provider[1]]);
     if result.job.terraform != CliChoice::default() {
         words.extend(["--terraform", &terraform]);
     }
-    let cloud = result.job.cloud.to_string();
-    words.extend((result.job.cloud != Default::default()).then_some(["--cloud", &cloud]).into_iter().flatten());
-    words.extend(result.job.account().into_iter().flat_map(|account| ["--account", account]));
+    words.extend(cloud.iter().map(String::as_str));
+    words.extend((loaded.bundle.is_some() && result.job.is_trusted).then_some("--trust"));
     words.extend((!result.job.uses_relay).then_some("--no-relay"));
     words.extend((result.mistake.is_none() && !result.steps.is_empty()).then_some("--keep"));
     shell_words(words)

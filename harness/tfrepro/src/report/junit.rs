@@ -16,6 +16,7 @@ pub const ERROR: NonSuccessKind = NonSuccessKind::Error;
 pub fn write(path: &Path, results: &[RunResult]) -> Result<()> {
     let records = results.iter().map(Record::with_evidence);
     let xml = render(records.map(|record| case(&record, status(&record), record.standing_text())))?;
+    // Not replaced atomically: the path may be a link, a pipe or /dev/stdout.
     let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, xml));
     written.with_context(|| format!("cannot write the JUnit report to {}", path.display()))
 }
@@ -36,6 +37,7 @@ pub fn status(record: &Record) -> TestCaseStatus {
         None => TestCaseStatus::skipped(),
         _ if record.passed() => TestCaseStatus::success(),
         Some(Verdict::Inconclusive) => TestCaseStatus::non_success(ERROR),
+        _ if record.as_expected => TestCaseStatus::non_success(ERROR),
         _ => TestCaseStatus::non_success(FAILURE),
     }
 }

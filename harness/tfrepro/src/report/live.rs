@@ -1,11 +1,12 @@
 //! Progress on standard error: a line for each step and each download, animated on a terminal.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use tfrepro_core::verdict::Ruling;
 use tfrepro_toolchain::{Fetch, FetchState, Progress};
 
@@ -90,7 +91,7 @@ impl Live {
 
     /// Runs overlap, but their lines come out in order: each waits until the one before has ended.
     fn in_turn(&self, place: usize, change: impl FnOnce(&mut Turn)) {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = self.queue.lock();
         let (current, turns) = &mut *queue;
         change(turns.entry(place).or_default());
         while let Some(turn) = turns.get_mut(current) {
@@ -119,7 +120,7 @@ impl Live {
     }
 
     fn download(&self, Fetch { what, state }: Fetch) {
-        let mut downloads = self.downloads.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut downloads = self.downloads.lock();
         match (state, downloads.get(&what)) {
             (FetchState::Started, _) => {
                 self.line(&format!("  {FAINT}fetching {what}{FAINT:#}"));

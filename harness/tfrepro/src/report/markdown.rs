@@ -1,9 +1,11 @@
 //! Puts users' text into GitHub's Markdown so that it stays text.
 
 /// For a paragraph, a heading, a list item or a table cell.
+use itertools::Itertools;
+
 pub fn text(text: &str) -> String {
     let mut escaped = String::new();
-    let words = super::without_colour(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = super::without_colour(text).split_whitespace().join(" ");
     let list_mark = words.find(|c: char| !c.is_ascii_digit());
     for (place, character) in words.char_indices() {
         match character {

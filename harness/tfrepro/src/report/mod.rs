@@ -1,6 +1,7 @@
 //! Everything that tfrepro prints or writes as a report.
 
 pub mod bisect;
+pub mod bundle;
 pub mod cache;
 pub mod comparison;
 pub mod evidence;

@@ -18,7 +18,7 @@ pub fn scrubber(runs: &[impl Borrow<RunResult>]) -> Scrubber {
 }
 
 fn accounts(runs: &[impl Borrow<RunResult>]) -> impl Iterator<Item = (String, String)> {
-    runs.iter().filter_map(|run| Some((run.borrow().job.account()?.to_owned(), EMULATED_ACCOUNT.to_owned())))
+    runs.iter().filter_map(|run| Some((run.borrow().job.cloud.real_account()?.to_owned(), EMULATED_ACCOUNT.to_owned())))
 }
 
 /// For text that leaves this machine for good.

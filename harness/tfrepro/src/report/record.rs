@@ -158,6 +158,8 @@ fn remarks(result: &RunResult) -> Vec<String> {
     let shrugged_off = result.shrugged_off().into_iter().map(|trouble| format!("shrugged off: {trouble}"));
     let notes = result.notes.iter().map(|note| format!("note: {note}"));
     let kept = result.kept.iter().map(|kept| format!("kept: {}", kept.config.display()));
+    let kept =
+        kept.chain(result.other_copies.iter().map(|copy| format!("kept, of another attempt: {}", copy.display())));
     modelled.chain(shrugged_off).chain(notes).chain(kept).chain(result.clean_up.remarks.iter().cloned()).collect()
 }
 

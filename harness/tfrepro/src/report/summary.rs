@@ -24,7 +24,7 @@ pub fn scenario(results: &[RunResult]) -> String {
     let mut text = format!("\n{HEADING}{}{HEADING:#} ({})\n{}", first.title, first.scenario, table("  ", &rows));
 
     let cloud =
-        results.iter().filter(|result| result.job.cloud != Default::default()).find_map(|result| result.cloud.as_ref());
+        results.iter().filter(|result| result.job.cloud.outlives_a_run()).find_map(|result| result.cloud.as_ref());
     text.extend(cloud.map(|cloud| format!("  cloud: {cloud}\n")));
 
     // A remark that holds for only some releases says which.

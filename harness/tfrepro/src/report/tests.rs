@@ -1,5 +1,6 @@
 //! Any text survives each format that reports put it into.
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser};
 use quick_junit::TestCaseStatus;
 use serde_json::json;
@@ -58,7 +59,7 @@ fn markdown() {
         texts.collect::<String>()
     };
     for text in texts() {
-        let words = Vec::from_iter(text.split_whitespace()).join(" ");
+        let words = text.split_whitespace().join(" ");
         assert_eq!(read(&markdown::text(&text)), words);
         assert_eq!(read(&markdown::table(&["h"], [vec![markdown::text(&text)]].into_iter())), format!("h{words}"));
         assert_eq!(read(&markdown::code(&text)).trim(), text.replace('\n', " ").trim());

@@ -11,6 +11,7 @@ mod shell;
 mod steps;
 mod sweep;
 mod tools;
+mod wanted;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,14 +26,13 @@ use tfrepro_toolchain::Tool;
 
 pub use self::harness::Harness;
 pub use self::pending::{CleanUp, Pending, folders as pending_folders};
-pub use self::result::{RunResult, StepResult};
+pub use self::result::{RunResult, StepResult, ToolsUsed};
 pub use self::scheduler::Scheduler;
 pub use self::session::{Conditions, Session};
 use self::steps::Player;
 pub use self::sweep::sweep;
-pub use self::tools::{ToolsUsed, Wanted};
+pub use self::wanted::{Build, CliChoice, Wanted};
 use crate::discover::Loaded;
-use crate::options::{Build, CliChoice};
 
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -94,14 +94,6 @@ impl Job {
         Self { cloud: CloudChoice::Moto, ..self.clone() }
     }
 
-    /// `None` on an emulator.
-    pub fn account(&self) -> Option<&str> {
-        match &self.cloud {
-            CloudChoice::Aws { account } => Some(account),
-            _ => None,
-        }
-    }
-
     pub fn wanted(&self) -> Wanted {
         let scenario = &self.loaded.scenario;
         Wanted {
@@ -119,8 +111,8 @@ impl Job {
         let Build::Release(release) = &self.provider else { return None };
         let tool = Tool::Provider(subject.source.clone());
         let version =
-            tools::choose(&harness.toolchain, &tool, release, &Constraint::default(), &mut Vec::new()).await.ok()?;
-        subject.skip.iter().any(|range| range.allows(&version)).then_some(version)
+            wanted::choose(&harness.toolchain, &tool, release, &Constraint::default(), &mut Vec::new()).await.ok()?;
+        subject.skips(&version).then_some(version)
     }
 
     async fn attempt(&self, harness: &Arc<Harness>, listen: &(dyn Fn(Event<'_>) + Sync)) -> Option<RunResult> {
@@ -170,9 +162,7 @@ impl Job {
                 listen(Event::StepStarted("setup"));
                 Box::pin(session.set_up(setup.clone())).await?;
             }
-            Player::new(self, &mut session).play(listen, judge, result).await?;
-            session.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
-            Ok(())
+            Player::new(self, &mut session).play(listen, judge, result).await
         };
         // Terraform's own 10 seconds must pass first. What is still at work then is a hung emulator or a slow download.
         let overdue = async {

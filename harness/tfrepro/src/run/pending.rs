@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tfrepro_cloud::CloudChoice;
+use tfrepro_core::atomic;
 use tfrepro_core::document;
 use tfrepro_core::source::Mistake;
 use tfrepro_core::version::{Cli, Version};
 use tfrepro_terraform::{Resource, Workspace, managed_resources};
-
-use crate::output;
 
 const LEDGER: &str = "pending.json";
 
@@ -129,7 +127,7 @@ impl Pending {
     /// Must succeed before the cloud is touched.
     pub fn save(&mut self, change: impl FnOnce(&mut Ledger)) -> Result<()> {
         change(&mut self.ledger);
-        output::replace(&self.folder.join(LEDGER), document::render(serde_json::json!(self.ledger)))
+        Ok(atomic::replace(&self.folder.join(LEDGER), document::render(serde_json::json!(self.ledger)))?)
     }
 
     pub fn root_of(&self, stack: &Stack) -> PathBuf {
@@ -139,9 +137,8 @@ impl Pending {
     pub async fn tear_down(&mut self, workspace: &Workspace) -> Result<()> {
         let (before, mut deleted) = (managed_resources(&workspace.root())?, BTreeSet::new());
         self.ledger.creating.retain(|address| before.iter().all(|known| known.address != *address));
-        // On AWS some resources take most of an hour to go. Elsewhere, a long destroy is a provider that loops.
-        let minutes = if matches!(self.ledger.cloud, CloudChoice::Aws { .. }) { 60 } else { 5 };
-        let destroyed = workspace.tear_down(&self.ledger.imported, Duration::from_mins(minutes), &mut deleted).await;
+        let destroyed =
+            workspace.tear_down(&self.ledger.imported, self.ledger.cloud.time_to_destroy(), &mut deleted).await;
         let after = managed_resources(&workspace.root())?;
         self.save(|ledger| ledger.note_vanished(before, &after, &deleted)).and(destroyed)
     }

@@ -3,21 +3,22 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use itertools::Itertools;
 use tfrepro_cloud::Modelled;
 use tfrepro_core::config::Config;
+use tfrepro_core::manifest::BinaryUsed;
 use tfrepro_core::outcome::Outcome;
+use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::scenario::{CheckReport, Scenario, Step};
 use tfrepro_core::schema::Schema;
 use tfrepro_core::secrets::Secrets;
 use tfrepro_core::source::{Location, Mistake};
 use tfrepro_core::value::Value;
 use tfrepro_core::verdict::{Ruling, Standing, Verdict};
-use tfrepro_core::version::Version;
+use tfrepro_core::version::{Cli, Version};
 
 use super::session::Kept;
-use super::tools::ToolsUsed;
-use super::{CleanUp, Detail, Job};
-use crate::options::Build;
+use super::{Build, CleanUp, Detail, Job};
 
 #[derive(Debug)]
 pub struct RunResult {
@@ -37,6 +38,8 @@ pub struct RunResult {
     /// The run's wall time, split among the parts that `PART_NAMES` lists.
     pub timings: [Duration; 4],
     pub kept: Option<Kept>,
+    /// What `--keep` left of the attempts that did not decide.
+    pub other_copies: Vec<PathBuf>,
     /// Where the copy of the root module was.
     pub copy: Option<PathBuf>,
     /// Its name and release. `None` if the run needed none.
@@ -45,6 +48,28 @@ pub struct RunResult {
     /// These two are empty below `Detail::Public`.
     pub secrets: Secrets,
     pub schema: Schema,
+}
+
+/// What a run used, as far as it got.
+#[derive(Clone, Debug, Default)]
+pub struct ToolsUsed {
+    /// `None` for a local build.
+    pub provider_version: Option<Version>,
+    pub provider_source: Option<String>,
+    pub cli: Cli,
+    pub terraform_version: Option<Version>,
+    pub terraform_binary: PathBuf,
+    /// The one under test among them.
+    pub providers: Vec<(ProviderSource, Version)>,
+    /// The CLI, and each release of a provider that any step ran on.
+    pub binaries: Vec<BinaryUsed>,
+}
+
+impl ToolsUsed {
+    /// As in "Terraform 1.9.8".
+    pub fn cli_name(&self) -> String {
+        self.terraform_version.as_ref().map_or(self.cli.to_string(), |version| format!("{} {version}", self.cli))
+    }
 }
 
 #[derive(Debug)]
@@ -95,6 +120,7 @@ impl RunResult {
             steps: Vec::new(),
             timings: [Duration::ZERO; 4],
             kept: None,
+            other_copies: Vec::new(),
             copy: None,
             cloud: None,
             clean_up: CleanUp::default(),
@@ -122,7 +148,9 @@ impl RunResult {
             undestroyed: [ours.undestroyed, theirs.undestroyed].concat(),
             remarks: [ours.remarks, theirs.remarks].concat(),
         };
-        Self { attempts, symptoms, timings, clean_up, ..if weight(&next) > weight(&self) { next } else { self } }
+        let (mut decisive, other) = if weight(&next) > weight(&self) { (next, self) } else { (self, next) };
+        decisive.other_copies.extend(other.other_copies.into_iter().chain(other.kept.map(|kept| kept.config)));
+        Self { attempts, symptoms, timings, clean_up, ..decisive }
     }
 
     pub fn duration(&self) -> Duration {
@@ -154,8 +182,8 @@ impl RunResult {
     }
 
     /// The Terraform and the cloud, for a sentence.
-    pub fn setting(&self) -> String {
-        Vec::from_iter([self.tools.cli_name()].into_iter().chain(self.cloud.clone())).join(" and ")
+    pub fn tools_text(&self) -> String {
+        [self.tools.cli_name()].into_iter().chain(self.cloud.clone()).join(" and ")
     }
 
     /// With its place among the steps.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use tfrepro_cloud::{Cloud, CloudChoice, Emulator, Operation, Tenancy};
 use tfrepro_core::config::{Config, WorkingCopy};
 use tfrepro_core::outcome::Outcome;
@@ -16,13 +17,15 @@ use tfrepro_core::secrets::Secrets;
 use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::value::Value;
+use tfrepro_core::verdict::Judge;
 use tfrepro_core::version::Release;
 use tfrepro_terraform::{Provider, Setting, Workspace};
 
 use super::custody::Custody;
 use super::gatherer::Gatherer;
-use super::tools::{Tools, ToolsUsed, Wanted};
+use super::tools::Tools;
 use super::{CleanUp, Harness};
+use super::{ToolsUsed, Wanted};
 
 const MAIN: &str = "main";
 const SETUP: &str = "setup";
@@ -212,9 +215,21 @@ impl Session {
         Ok(outcome)
     }
 
-    pub async fn turn_on(&mut self, quirk: &Located<String>) -> Result<()> {
-        self.tools.notes.extend(self.cloud.turn_on(quirk).await?);
+    pub async fn turn_on(&mut self, quirk: &Located<String>, place: usize) -> Result<()> {
+        self.tools.notes.extend(self.cloud.turn_on(quirk, place).await?);
         Ok(())
+    }
+
+    /// A symptom that showed without an earlier fault's or quirk's help is not the one that the scenario is about.
+    /// Places are those that `turn_on` was given.
+    pub async fn rule_on_unused(&mut self, judge: &mut Judge, first_symptom: Option<usize>) {
+        for (place, complaint) in self.cloud.unused().await {
+            match first_symptom {
+                Some(symptom) if symptom < place => self.tools.notes.push(complaint),
+                _ => judge.overrule(complaint),
+            }
+        }
+        self.tools.unused_subject().into_iter().for_each(|cause| judge.overrule(cause));
     }
 
     /// Destroys what the run made, if its cloud outlives it. Only a second Ctrl-C stops that.
@@ -223,7 +238,7 @@ impl Session {
         self.cloud.end_faults();
         let mut failures = Vec::new();
         for workspace in [&mut self.workspace].into_iter().chain(&mut self.setup) {
-            workspace.answer_to(self.harness.abort.clone());
+            workspace.set_cancel(self.harness.abort.clone());
             // What is left of the config may depend on its `setup`.
             if failures.is_empty() {
                 failures.extend(custody.pending.tear_down(workspace).await.err());
@@ -277,7 +292,7 @@ impl Session {
 
     /// Where the run departs from the config as written.
     pub fn notes(&self) -> Vec<String> {
-        let dropped = Vec::from_iter(self.dropped.iter().map(String::as_str)).join(", ");
+        let dropped = self.dropped.iter().map(String::as_str).join(", ");
         let dropped = (!dropped.is_empty()).then(|| format!("dropped from the copy of the config: {dropped}"));
         let unrelayed = self
             .workspace

@@ -1,14 +1,14 @@
 //! Plays a scenario's steps on a session, and judges each.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use futures_util::future::try_join_all;
 use tfrepro_cloud::DEFAULT_REGION;
 use tfrepro_core::expr::Expr;
 use tfrepro_core::outcome::{Outcome, state_names};
-use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, Scenario, Step, Switch, TerraformStep};
+use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, ImportStep, Scenario, Step, Switch, TerraformStep};
 use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
@@ -86,14 +86,7 @@ impl<'a> Player<'a> {
                 break;
             }
         }
-        // A symptom that showed without an earlier fault's help is not the one that the scenario is about.
-        let first_symptom = result.first_symptom().map(|(_, step)| step.keyword.line());
-        for (line, complaint) in self.session.cloud.unused().await {
-            match first_symptom {
-                Some(symptom) if symptom < line => result.notes.push(complaint),
-                _ => judge.overrule(complaint),
-            }
-        }
+        self.session.rule_on_unused(judge, result.first_symptom().map(|(_, step)| step.keyword.line())).await;
         Ok(())
     }
 
@@ -140,9 +133,10 @@ impl<'a> Player<'a> {
             step.arguments().iter().any(|argument| argument.reads(&["state"]) || argument.reads(&["output"]));
         let state = if reads_state { Some(self.session.state().await?) } else { None };
         let names = self.with_steps(state_names(state.as_deref()));
+        let limit = self.job.step_limit.unwrap_or(Duration::MAX);
         match &step.action {
             Action::Terraform(command) => {
-                let timeout = command.timeout.min(self.job.step_limit.unwrap_or(command.timeout));
+                let timeout = command.timeout.min(limit);
                 return self
                     .session
                     .terraform(&TerraformStep { timeout, ..command.clone() }, self.scenario.needs(step, "plan"))
@@ -151,7 +145,8 @@ impl<'a> Player<'a> {
             Action::Call(call) => return self.call(call, &names).await,
             Action::Import(import) => {
                 let id = import.id.eval(&names)?.as_text().map_err(|message| import.id.at.mistake(message))?;
-                return self.session.import(import, self.import_id.insert(id.to_string())).await;
+                let import = ImportStep { timeout: import.timeout.min(limit), ..import.clone() };
+                return self.session.import(&import, self.import_id.insert(id.to_string())).await;
             }
             Action::Mutate(mutation) => {
                 if let Some(Located { value, at }) = &mutation.provider {
@@ -163,7 +158,7 @@ impl<'a> Player<'a> {
             Action::Wait(duration) => {
                 self.session.harness.cancel.run_until_cancelled(tokio::time::sleep(*duration)).await;
             }
-            Action::Quirk(name) => self.session.turn_on(name).await?,
+            Action::Quirk(name) => self.session.turn_on(name, step.keyword.line()).await?,
             Action::Fault(fault) => self.session.cloud.add_fault(fault, names).await?,
         }
         Ok(Outcome::succeeded())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tfrepro_cloud::{Cloud, CloudChoice, Tenancy};
+use tfrepro_cloud::{Cloud, Tenancy};
 use tfrepro_core::scratch::Scratch;
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_terraform::{Provider, Setting, Workspace};
@@ -15,7 +15,7 @@ use super::pending::{CleanUp, Pending, Program};
 
 pub async fn sweep(harness: &Arc<Harness>, mut pending: Pending) -> CleanUp {
     // The container went with its run, and all that was in it.
-    if matches!(pending.ledger.cloud, CloudChoice::LocalStack { .. }) {
+    if pending.ledger.cloud.is_a_container() {
         let _ = std::fs::remove_dir_all(&pending.folder);
         return CleanUp::default();
     }

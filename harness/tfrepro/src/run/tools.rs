@@ -1,10 +1,10 @@
-//! Chooses and fetches the Terraform, the providers and the modules of one run.
+//! Fetches and holds the Terraform, the providers and the modules of one run.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use futures_util::future::try_join_all;
 use tfrepro_core::config::Config;
 use tfrepro_core::manifest::BinaryUsed;
@@ -15,111 +15,11 @@ use tfrepro_terraform::Provider;
 use tfrepro_toolchain::{Lease, Tool, Toolchain};
 
 use super::pending::Program;
-use crate::options::{Build, CliChoice};
+use super::result::ToolsUsed;
+use super::wanted::{Build, Wanted, choose};
 
-/// Older releases lack `plan -json` or `-refresh-only`. OpenTofu's first is 1.6.0.
-const OLDEST_TERRAFORM: Version = Version::new(1, 0, 0);
 /// The lock file needs a number, which a local build does not have.
 const LOCAL_BUILD: Version = Version::new(0, 0, 1);
-
-pub struct Wanted {
-    pub subject: ProviderSource,
-    pub provider: Build,
-    pub terraform: CliChoice,
-    pub terraform_constraint: Constraint,
-    pub pins: BTreeMap<ProviderSource, Version>,
-    /// Whether configs may act on this machine.
-    pub is_trusted: bool,
-}
-
-impl Wanted {
-    /// Completes `config` with its remote modules, and refuses it before any provider is fetched for it.
-    pub async fn admit(&self, toolchain: &Toolchain, config: &mut Config) -> Result<()> {
-        while let Some((module, at)) = config.unfetched_module() {
-            let folders =
-                toolchain.module(&module).await.with_context(|| format!("{at}: could not fetch the module"))?;
-            config.add_fetched(module, &folders)?;
-        }
-        Ok(if self.is_trusted { Ok(()) } else { config.refuse_host_access() }?)
-    }
-
-    async fn choose_terraform(
-        &self,
-        toolchain: &Toolchain,
-        config: &Config,
-        notes: &mut Vec<String>,
-    ) -> Result<(Cli, Version, Constraint)> {
-        let required = config.requirements()?.terraform;
-        let constraint = self.terraform_constraint.clone().and(&required);
-        let (cli, version) = match &self.terraform {
-            CliChoice { cli, build: Build::Release(release) } => {
-                (*cli, choose(toolchain, &(*cli).into(), release, &constraint, notes).await?)
-            }
-            CliChoice { build: Build::Path(path), .. } => tfrepro_terraform::version_of(path).await?,
-        };
-        if version < OLDEST_TERRAFORM {
-            let mistake = Mistake::new(format!(
-                "{cli} {version} is too old: the oldest that tfrepro supports is {OLDEST_TERRAFORM}"
-            ));
-            bail!(mistake.help("choose another with --terraform, or loosen the scenario's `terraform` and the config's `required_version`"));
-        }
-        Ok((cli, version, constraint))
-    }
-
-    /// The release of each provider that `config` needs, but for those that `is_settled`.
-    async fn choose_providers(
-        &self,
-        toolchain: &Toolchain,
-        config: &Config,
-        is_settled: impl Fn(&ProviderSource) -> bool,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<(ProviderSource, Version)>> {
-        let mut chosen = Vec::new();
-        for (source, constraint) in
-            config.requirements()?.providers.into_iter().filter(|(source, _)| !is_settled(source))
-        {
-            let locked = config.locked_version(&source)?.filter(|version| constraint.allows(version));
-            let release = self.pins.get(&source).cloned().or(locked).map_or(Release::Latest, Release::Exact);
-            let version = choose(toolchain, &Tool::Provider(source.clone()), &release, &constraint, notes).await?;
-            chosen.push((source, version));
-        }
-        Ok(chosen)
-    }
-
-    /// Names the tools that a run would use besides the provider under test, without fetching them.
-    pub async fn describe_others(&self, toolchain: &Toolchain, config: &mut Config) -> Result<Vec<String>> {
-        self.admit(toolchain, config).await?;
-        let terraform = match &self.terraform.build {
-            Build::Path(path) => tfrepro_toolchain::sha256(path)?,
-            Build::Release(_) => format!("{:?}", self.choose_terraform(toolchain, config, &mut Vec::new()).await?),
-        };
-        let others =
-            self.choose_providers(toolchain, config, |source| *source == self.subject, &mut Vec::new()).await?;
-        Ok(others.iter().map(|(source, version)| format!("{source} {version}")).chain([terraform]).collect())
-    }
-}
-
-/// What a run used, as far as it got.
-#[derive(Clone, Debug, Default)]
-pub struct ToolsUsed {
-    /// `None` for a local build.
-    pub provider_version: Option<Version>,
-    pub provider_source: Option<String>,
-    pub cli: Cli,
-    pub terraform_version: Option<Version>,
-    pub terraform_binary: PathBuf,
-    /// The one under test among them.
-    pub providers: Vec<(ProviderSource, Version)>,
-    /// The CLI, and each release of a provider that any step ran on.
-    pub binaries: Vec<BinaryUsed>,
-}
-
-impl ToolsUsed {
-    /// As in "Terraform 1.9.8".
-    pub fn cli_name(&self) -> String {
-        self.terraform_version.as_ref().map_or(self.cli.to_string(), |version| format!("{} {version}", self.cli))
-    }
-}
 
 #[derive(Clone)]
 pub struct Binary {
@@ -263,26 +163,6 @@ impl Tools {
             memo_store: binary.lease.as_ref().map(|lease| (lease.memo_folder(), lease.entry.sha256.clone())),
         };
         Ok(self.providers.iter().map(provider).collect())
-    }
-}
-
-/// `constraint` narrows only what "latest" means.
-pub async fn choose(
-    toolchain: &Toolchain,
-    tool: &Tool,
-    release: &Release,
-    constraint: &Constraint,
-    notes: &mut Vec<String>,
-) -> Result<Version> {
-    match release {
-        Release::Exact(version) => Ok(version.clone()),
-        Release::Partial(prefix) => Err(toolchain.releases(tool).await.ambiguous(prefix).into()),
-        Release::Latest => {
-            let releases = toolchain.releases(tool).await;
-            let version = releases.newest(constraint)?;
-            notes.extend(releases.unasked);
-            Ok(version)
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Game server groups, each of which owns an Auto Scaling group in the emulator.
 
+use itertools::Itertools;
+
 use crate::models::Kind;
 use serde_json::{Value as Json, json};
 
@@ -42,9 +44,7 @@ pub async fn create(world: &mut World<'_>, mut group: Properties) -> Reply<Prope
         "MixedInstancesPolicy": instances_policy(&group),
     });
     match property(&group, "VpcSubnets").as_array() {
-        Some(subnets) => {
-            request["VPCZoneIdentifier"] = json!(subnets.iter().filter_map(Json::as_str).collect::<Vec<_>>().join(","))
-        }
+        Some(subnets) => request["VPCZoneIdentifier"] = json!(subnets.iter().filter_map(Json::as_str).join(",")),
         None => request["AvailabilityZones"] = json!([format!("{}a", world.region)]),
     }
     world.call("autoscaling", "CreateAutoScalingGroup", request).await?;

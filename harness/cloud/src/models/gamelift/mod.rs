@@ -32,6 +32,10 @@ impl Model for GameLift {
         "gamelift"
     }
 
+    fn probe(&self) -> &'static str {
+        "ListBuilds"
+    }
+
     fn behaviours(&self) -> &'static [&'static Behaviour] {
         &[
             &GAMELIFT,

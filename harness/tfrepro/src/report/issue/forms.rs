@@ -1,5 +1,7 @@
 //! The headings of each provider's bug report form, and what goes under them.
 
+use itertools::Itertools;
+
 use super::Issue;
 use crate::report::markdown::block;
 
@@ -58,5 +60,5 @@ pub(super) fn fill(issue: &Issue<'_>) -> String {
             ("Important Facts", facts_and_reference()),
         ],
     };
-    Vec::from_iter(sections.iter().map(|(heading, body)| format!("### {heading}\n\n{}\n", body.trim_end()))).join("\n")
+    sections.iter().map(|(heading, body)| format!("### {heading}\n\n{}\n", body.trim_end())).join("\n")
 }

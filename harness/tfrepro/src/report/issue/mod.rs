@@ -4,6 +4,7 @@ mod forms;
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use tfrepro_core::scenario::{Action, Switch};
 use tfrepro_core::secrets::Scrubber;
 use tfrepro_core::verdict::{CheckResult, Verdict};
@@ -192,8 +193,8 @@ impl Issue<'_> {
                             Switch::UnderTest => format!("Switch back to release {}. ", transcript.release),
                         }
                     });
-                    let edit = (*before != config.0).then(|| {
-                        format!("Change the configuration:\n\n{}", block("diff", &difference(before, &config.0)))
+                    let edit = (*before != config.files).then(|| {
+                        format!("Change the configuration:\n\n{}", block("diff", &difference(before, &config.files)))
                     });
                     switch.chain(edit).collect::<String>().trim_end().to_owned()
                 }
@@ -207,12 +208,12 @@ impl Issue<'_> {
                 Action::Quirk(name) => {
                     format!("From here on, tfrepro models the service behaviour {}.", code(&name.value))
                 }
-                _ => Vec::from_iter(commands.iter().map(|words| code(&shell_words(words)))).join(", then "),
+                _ => commands.iter().map(|words| code(&shell_words(words))).join(", then "),
             };
             item.extend(
                 self.shown.first_symptom().filter(|(symptom, _)| *symptom == place).map(|_| " **The bug shows here.**"),
             );
-            before = &config.0;
+            before = &config.files;
             let number = format!("{}. ", place + 1);
             format!("{number}{}", item.replace('\n', &format!("\n{}", " ".repeat(number.len()))))
         });
@@ -228,11 +229,11 @@ impl Issue<'_> {
 
     fn facts(&self) -> String {
         let verdicts = self.runs.iter().map(|run| {
-            format!("* {}: {} with {}.", run.version(), Record::of(run).verdict_text(), self.prose(&run.setting()))
+            format!("* {}: {} with {}.", run.version(), Record::of(run).verdict_text(), self.prose(&run.tools_text()))
         });
         let remarks = BTreeSet::from_iter(self.runs.iter().flat_map(|run| Record::of(run).remarks));
         let cloud =
-            self.shown.cloud.iter().filter(|_| self.shown.job.account().is_none()).map(|cloud| {
+            self.shown.cloud.iter().filter(|_| self.shown.job.cloud.real_account().is_none()).map(|cloud| {
                 format!("* The cloud was {}, an emulator. This was not run against AWS.", self.prose(cloud))
             });
         let elsewhere = self.elsewhere.iter().map(|difference| {

@@ -8,12 +8,12 @@ use std::path::Path;
 use anyhow::Result;
 use quick_junit::{TestCase, TestCaseStatus};
 use serde_json::{Value as Json, json};
+use tfrepro_core::atomic;
 use tfrepro_core::document;
 use tfrepro_core::verdict::Verdict;
 
 use super::{BAD, HEADING, junit, summary, table, verdict_style};
 use crate::nightly::{Cell, Change, Night, RESULTS_FILE};
-use crate::output;
 
 pub fn json(night: &Night) -> String {
     document::render(json!(night))
@@ -24,10 +24,10 @@ pub fn write(folder: &Path, night: &Night) -> Result<()> {
     cells.sort_by_key(|cell| &cell.record.scenario);
     let cases = cells.into_iter().map(|cell| junit_case(cell, night.has_baseline));
     let xml = junit::render(cases.chain(night.mistakes.iter().map(mistake_case)))?;
-    output::replace(&folder.join(RESULTS_FILE), json(night))?;
-    output::replace(&folder.join("junit.xml"), xml)?;
-    output::replace(&folder.join("summary.md"), markdown::render(night))?;
-    output::replace(&folder.join("index.html"), html::render(night))
+    atomic::replace(&folder.join(RESULTS_FILE), json(night))?;
+    atomic::replace(&folder.join("junit.xml"), xml)?;
+    atomic::replace(&folder.join("summary.md"), markdown::render(night))?;
+    Ok(atomic::replace(&folder.join("index.html"), html::render(night))?)
 }
 
 /// Fails exactly where the exit code does. What was wrong in the baseline too is no pass either.
@@ -36,6 +36,7 @@ fn junit_case(cell: &Cell, has_baseline: bool) -> TestCase {
         _ if !has_baseline => junit::status(&cell.record),
         Some(Change::Inconclusive) => TestCaseStatus::non_success(junit::ERROR),
         Some(Change::Regression | Change::Fixed) => TestCaseStatus::non_success(junit::FAILURE),
+        _ if !cell.record.undestroyed.is_empty() => junit::status(&cell.record),
         _ if cell.record.as_expected => TestCaseStatus::success(),
         _ => TestCaseStatus::skipped(),
     };

@@ -1,38 +1,18 @@
-//! Scrubs a scenario's files, and makes sure that they still give its verdicts.
+//! Makes sure that a scenario's scrubbed files still give its verdicts.
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 use tfrepro_core::secrets::{Scrubber, Secrets};
 use tfrepro_core::verdict::Verdict;
 
 use crate::package::{Files, Package};
-use crate::report::public;
 use crate::run::{Detail, Job, RunResult};
 use crate::runner::Runner;
 
-/// A file that is not text cannot be scrubbed, so it is left out if it holds a secret.
-pub fn files(files: &Files, scrubber: &Scrubber) -> Files {
-    let scrubbed = files.0.iter().filter_map(|(path, content)| {
-        let text = String::from_utf8_lossy(content);
-        let content = match files.source(path) {
-            Some(source) => scrubber.code(&source).into(),
-            None if text.as_bytes() == content => scrubber.value(&text).into(),
-            None => (scrubber.inside(&text) == text).then(|| content.clone())?,
-        };
-        Some((path.clone(), content))
-    });
-    Files(scrubbed.collect())
-}
-
-pub fn secrets(runs: &[RunResult], package: &Package) -> Secrets {
-    let mut secrets = public::secrets(runs);
-    package.files.0.values().for_each(|content| secrets.add_identifiers(&String::from_utf8_lossy(content)));
-    secrets
-}
-
 /// Replays on the default cloud.
-pub struct Rehearsal<'a> {
+pub struct Confirmation<'a> {
     pub runner: &'a Runner,
     pub runs: &'a [RunResult],
     pub package: &'a Package,
@@ -44,7 +24,7 @@ struct Replayed {
     difference: Option<String>,
 }
 
-impl Rehearsal<'_> {
+impl Confirmation<'_> {
     async fn replay(&self, files: &Files) -> Result<Replayed> {
         let unpacked = match files.unpack(Path::new("the bundle"))? {
             Ok(unpacked) => unpacked,
@@ -55,7 +35,9 @@ impl Rehearsal<'_> {
             detail: Detail::Verdict,
             ..run.job.on_default_cloud()
         };
-        let Some(replays) = self.runner.run_whole(self.runs.iter().map(job)).await else { bail!("interrupted") };
+        let Some(replays) = self.runner.run_all_unless_interrupted(self.runs.iter().map(job)).await else {
+            bail!("interrupted")
+        };
         let difference =
             self.runs.iter().zip(&replays).find(|(run, replay)| run.verdict != replay.verdict).map(|(run, replay)| {
                 let cause = replay.cause.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
@@ -71,13 +53,12 @@ impl Rehearsal<'_> {
         let is_changed = *scrubbed != self.package.files;
         let unscrubbed =
             if is_changed { self.replay(&self.package.files).await?.verdicts } else { replayed.verdicts.clone() };
-        let is_other_cloud = self.runs.iter().any(|run| run.job.cloud != tfrepro_cloud::CloudChoice::Moto);
+        let is_other_cloud = self.runs.iter().any(|run| run.job.cloud.outlives_a_run());
         if unscrubbed == replayed.verdicts && is_other_cloud && !unscrubbed.is_empty() {
             return Ok(Some(difference));
         }
         if unscrubbed == replayed.verdicts {
-            let left_out =
-                Vec::from_iter(self.package.left_out.iter().take(10).map(|path| path.display().to_string())).join(", ");
+            let left_out = self.package.left_out.iter().take(10).map(|path| path.display().to_string()).join(", ");
             let hint = if left_out.is_empty() {
                 "it may be flaky".to_owned()
             } else {
@@ -87,7 +68,7 @@ impl Rehearsal<'_> {
         }
         let mut suspects = Vec::new();
         for (place, own) in secrets.by_place() {
-            let partly = files(&self.package.files, &Scrubber::new(&own, &[]));
+            let partly = self.package.files.scrubbed(&Scrubber::new(&own, &[]));
             suspects.extend((partly != self.package.files).then_some((place, partly)));
         }
         let mut guilty = Vec::new();
