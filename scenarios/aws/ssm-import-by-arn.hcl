@@ -6,7 +6,7 @@ config  = "../../terraform/aws/ssm-import-by-arn"
 nightly = true
 
 provider "aws" {
-  affected = "< 5.65.0"
+  affected = "> 5.49.0, < 5.65.0"
   versions = ["5.64.0", "5.65.0"]
 }
 

@@ -1,6 +1,7 @@
 //! Faults of the machine, injected into real runs. Kills are in troubles.rs.
 
 use std::net::TcpListener;
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -35,6 +36,23 @@ fn a_process_that_hangs_from_outside_gives_no_verdict_and_does_not_live_on() {
         scope.spawn(|| hang("terraform apply", &[]));
         scope.spawn(|| hang("terraform-provider-aws", &[]));
         scope.spawn(|| hang("main.py", &[]));
+        scope.spawn(|| {
+            let run = HeldRun::with_timeout("25s", &[]);
+            let everything = run.descendants();
+            everything
+                .iter()
+                .filter(|process| !process.command.contains("sleep 0.1") || process.command.contains("trap"))
+                .for_each(|process| process.signal(Signal::STOP));
+            run.release().exits(3);
+            wait_until("all are gone", || living().iter().all(|now| everything.iter().all(|then| then.id != now.id)));
+        });
+        scope.spawn(|| {
+            let run = HeldRun::with_timeout("25s", &[]);
+            run.harness().signal(Signal::STOP);
+            std::thread::sleep(std::time::Duration::from_secs(25));
+            run.harness().signal(Signal::CONT);
+            run.finish().1.exits(3).is_inconclusive("held", "tfrepro was suspended");
+        });
     });
 }
 
@@ -106,7 +124,9 @@ fn an_interruption_at_any_stage_exits_130_with_the_finished_results() {
             1,
             "{stage}"
         );
-        assert!(out.read("junit.xml").contains("tests=\"1\""));
+        assert!(
+            out.read("junit.xml").contains("tests=\"2\"") && out.read("junit.xml").contains("some runs are missing")
+        );
     }
 }
 
@@ -158,6 +178,30 @@ fn a_closed_standard_output_changes_no_exit_code() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
+fn lost_output_is_an_error_and_a_report_overwrites_no_scenario() {
+    let project = pet();
+    let full = std::fs::File::create("/dev/full").unwrap();
+    Ran::of(project.command(&["run", ".", "--json"]).stdout(full)).exits(3).says("cannot write to standard output");
+    Ran::of(&mut project.command(&["run", "--junit", "s.hcl", "."])).exits(2).says("would overwrite");
+}
+
+#[test]
+fn an_interrupted_nightly_leaves_its_baseline_whole() {
+    let (project, arguments) = (pet(), ["nightly", "s.hcl", "--releases", "pinned"]);
+    Ran::of(&mut project.command(&arguments)).exits(0);
+    let (baseline, started) = (project.read("nightly/results.json"), project.path().join("started"));
+    let hold = format!("provisioner \"local-exec\" {{ command = \"touch '{}'; sleep 600\" }}", started.display());
+    project.write("main.tf", format!("resource \"random_pet\" \"p\" {{\n{hold}\n}}\n"));
+    let child = spawn(project.command(&arguments).args(["--baseline", "nightly"]));
+    wait_until("the apply is under way", || started.exists());
+    Process::of(&child).signal(Signal::TERM);
+    Ran::from(child.wait_with_output().unwrap()).exits(130);
+    assert_eq!(project.read("nightly/results.json"), baseline);
+    assert!(project.read("nightly/interrupted/junit.xml").contains("some runs are missing"));
+}
+
+#[test]
 fn a_damaged_cache_entry_is_fetched_again() {
     let (project, cache) = (pet(), SmallCache::with(&[("terraform", None)]));
     let run = || Ran::of(project.command(&["run", ".", "--json"]).env("TFREPRO_CACHE_DIR", cache.path()));
@@ -167,6 +211,18 @@ fn a_damaged_cache_entry_is_fetched_again() {
         std::fs::write(entry.join(damaged), "damaged").unwrap();
         run().exits(0).gives("s", "correct").says("fetching hashicorp/random 3.6.3");
     }
+
+    let binary = entry.join("terraform-provider-random");
+    std::fs::set_permissions(&binary, PermissionsExt::from_mode(0o644)).unwrap();
+    run().exits(0);
+
+    // Rot, which leaves the size and the time as they were.
+    let file = std::fs::File::options().write(true).open(&binary).unwrap();
+    let time = file.metadata().unwrap().modified().unwrap();
+    file.write_all_at(&vec![0; 2 << 20], 3 << 20).and_then(|()| file.set_modified(time)).unwrap();
+    drop(file);
+    run().exits(3).is_inconclusive("s", "hashicorp/random 3.6.3 is damaged");
+    run().exits(0).says("fetching hashicorp/random 3.6.3");
 }
 
 #[test]

@@ -30,6 +30,7 @@ fn a_scenario_has_a_size_a_number_of_steps_a_depth_and_a_bound_on_work() {
         (nested("(", "true", ")", 10_000), "at most 64 nested levels"),
         (format!("[1]{} == 1", "[*]".repeat(1000)), "limit of 64 steps"),
         (nested("[for a in range(1000) : ", "a", "]", 4) + " == 1", "2 million operations"),
+        ("[for a in range(1000) : regexall(\".{999}${a}\", \"\")] == 1".to_owned(), "2 million operations"),
         (nested("replace(", "\"aa\"", ", \"a\", \"aaaaaaaaaaaaaaaa\")", 20) + " == 1", "2 million operations"),
         (nested("[for a in [", "1", "] : [a, a, a, a, a, a, a, a]][0]", 14) + " == 1", "2 million operations"),
         (
@@ -60,6 +61,15 @@ fn a_config_has_a_size_a_number_of_files_and_only_ordinary_ones() {
     with(&|project| _ = Ran::of(Command::new("mkfifo").arg(project.path().join("pipe.tf"))))
         .exits(2)
         .says("not a regular file");
+
+    let forks = |project: &Project| {
+        for (level, name) in (0..30).flat_map(|level| [(level, "a"), (level, "b")]) {
+            let folder = project.path().join(format!("f{level}"));
+            std::fs::create_dir_all(&folder).unwrap();
+            std::os::unix::fs::symlink(format!("../f{}", level + 1), folder.join(name)).unwrap();
+        }
+    };
+    with(&forks).exits(2).says("10,000 files or folders");
 
     // There are 2^40 ways to the last of these.
     let calls =

@@ -22,7 +22,7 @@ fn corpus_scenarios_with_calls_give_the_verdicts_that_they_give_on_moto() {
     for (name, release, verdict) in [
         ("secret-version-rotated-outside", "5.25.0", "reproduced"),
         ("iam-access-key-status-default", "5.25.0", "correct"),
-        ("ssm-import-by-arn", "5.25.0", "reproduced"),
+        ("ssm-import-by-arn", "5.25.0", "correct"),
         ("s3-force-destroy-delete-markers", "5.25.0", "correct"),
         ("ssm-value-to-write-only", "6.46.0", "correct"),
     ] {

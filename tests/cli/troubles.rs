@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 
 use crate::support::processes::HeldRun;
-use crate::support::{PARAMETER, Project, Ran};
+use crate::support::{PARAMETER, PET, Project, RANDOM, Ran};
 
 const ANY_FAILURE: &str = "expect {\n  that = ok\n  symptom = !ok\n}";
 
@@ -78,15 +78,33 @@ fn a_kill_from_outside_is_inconclusive() {
     for (victim, signal, options, cause) in [
         ("terraform apply", Signal::KILL, &[][..], "Terraform was killed"),
         ("terraform apply", Signal::TERM, &[], "interrupted from outside"),
+        ("terraform apply", Signal::QUIT, &[], "Terraform itself crashed (SIGQUIT"),
+        ("touch held", Signal::KILL, &[], "a provisioner was killed"),
         ("terraform-provider-aws", Signal::KILL, &[], "ended without a panic"),
         ("terraform-provider-aws", Signal::KILL, &["--no-relay"], "ended without a panic"),
         ("main.py", Signal::KILL, &[], "the emulator stopped"),
     ] {
         let run = HeldRun::start(options);
-        run.descendants_named(victim).iter().for_each(|process| process.signal(signal));
+        run.descendants_named(victim)
+            .iter()
+            .take(if victim == "touch held" { 1 } else { usize::MAX })
+            .for_each(|process| process.signal(signal));
         let ran = if signal == Signal::TERM { run.finish().1 } else { run.release() };
         ran.exits(3).is_inconclusive("held", cause);
     }
+}
+
+#[test]
+fn a_variables_file_that_terraform_cannot_read_gives_no_verdict() {
+    let project = Project::new(&format!("{PET}variable \"n\" {{ default = 1 }}\n"));
+    project.write("s.hcl", format!("{RANDOM}plan {{\n{ANY_FAILURE}\n}}"));
+    project
+        .write("terraform.tfvars", "n = “2”\n")
+        .run()
+        .exits(2)
+        .says("terraform.tfvars:1")
+        .says("straight double quotes");
+    project.write("terraform.tfvars", "n = two\n").run().exits(3).is_inconclusive("s", "Variables not allowed");
 }
 
 #[test]

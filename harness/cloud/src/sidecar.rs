@@ -143,11 +143,6 @@ impl Emulator {
     fn last_words(&self) -> String {
         let mut text = String::new();
         let _ = self.log.as_deref().map(|mut log| log.rewind().and_then(|()| log.read_to_string(&mut text)));
-        let advice = if self.has_answered.load(Ordering::SeqCst) {
-            ""
-        } else {
-            "; if it never starts, `tfrepro cache prune --max 1KB` has it installed anew"
-        };
-        text.lines().next_back().map(|line| format!(" (its last message: {line}){advice}")).unwrap_or_default()
+        text.lines().next_back().map(|line| format!(" (its last message: {line})")).unwrap_or_default()
     }
 }

@@ -8,6 +8,9 @@ use serde::Serialize;
 use crate::plan::{Plan, State};
 use crate::value::{Fields, Value};
 
+/// How Terraform begins the report of a provider's panic.
+pub const PROVIDER_STACK: &str = "Stack trace from the ";
+
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub ok: bool,

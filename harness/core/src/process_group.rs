@@ -8,7 +8,9 @@ use std::io::{self, PipeReader, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-/// The first line that it reads may name a process. Without a second line, the harness has died.
+use rustix::process::{Pid, Signal, kill_process_group};
+
+/// It may read a line that names a process. The end of its input means that the harness has died.
 const WATCHDOG: &str = r#"
 read -r pid
 if [ -n "$pid" ] && ! read -r _ && kill -s INT "$pid"; then
@@ -53,7 +55,8 @@ impl ProcessGroup {
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        let _ = self.watchdog.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe));
+        // Not left to the watchdog, which may have been stopped or killed.
+        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
         let _ = self.watchdog.wait();
     }
 }
@@ -69,7 +72,7 @@ impl LastWill {
 
 impl Drop for LastWill {
     fn drop(&mut self) {
-        let _ = self.0.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe));
+        let _ = self.0.kill();
         let _ = self.0.wait();
     }
 }

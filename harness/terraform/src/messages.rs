@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use serde::Deserialize;
-use tfrepro_core::outcome::Outcome;
+use tfrepro_core::outcome::{Outcome, PROVIDER_STACK};
 
 use crate::process::{Ending, Finished};
 
@@ -75,8 +75,14 @@ const PROVIDER_LOST: &[&str] = &[
 ];
 const PROVIDER_NOT_STARTED: &[&str] = &["Failed to load plugin schemas", "failed to instantiate provider"];
 /// Terraform finds these by itself, so none can be a provider's doing.
-const INVALID_CONFIG: &[&str] =
-    &["Reference to undeclared", "No value for required variable", "Configuration for import target does not exist"];
+const INVALID_CONFIG: &[&str] = &[
+    "Reference to undeclared",
+    "No value for required variable",
+    "Configuration for import target does not exist",
+    "Variables not allowed",
+    "Function calls not allowed",
+    "Invalid value for input variable",
+];
 const OUT_OF_RESOURCES: &[&str] = &[
     "no space left on device",
     "disk quota exceeded",
@@ -85,20 +91,28 @@ const OUT_OF_RESOURCES: &[&str] = &[
     "cannot allocate memory",
     "fatal error: out of memory",
     "fatal error: runtime: out of memory",
+    "failed to reserve page summary memory",
+    "failed to create new OS thread",
+    "pthread_create failed",
 ];
+/// How `local-exec` words the death of its shell, or of the shell's child.
+const PROVISIONER_KILLED: &[&str] = &["': signal: ", "': exit status 137", "': exit status 143"];
 
 /// Adds one command's messages to the outcome of its step.
 pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
     outcome.troubles.extend(finished.trouble.clone());
     let (mut errors, mut warnings) = (Vec::new(), BTreeSet::from_iter(outcome.warnings.clone()));
-    let mut interrupted = false;
+    let (mut interrupted, mut first_error) = (false, None);
     for line in String::from_utf8_lossy(&finished.stdout).lines() {
         let Ok(message) = serde_json::from_str::<Message>(line) else {
             errors.push(line.to_owned());
             continue;
         };
         match (message.diagnostic, message.change) {
-            (Some(diagnostic), _) if diagnostic.severity == "error" => errors.push(diagnostic.text()),
+            (Some(diagnostic), _) if diagnostic.severity == "error" => {
+                first_error.get_or_insert_with(|| diagnostic.text());
+                errors.push(diagnostic.text());
+            }
             (Some(warning), _) if warnings.insert(warning.text()) => outcome.warnings.push(warning.text()),
             (None, Some(PlannedChange { resource, action })) => {
                 match (message.kind.as_deref(), action.as_str().unwrap_or_default()) {
@@ -118,7 +132,11 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
             _ => interrupted |= message.text.trim_start().starts_with(INTERRUPTED),
         }
     }
-    conclude(outcome, finished.ending, errors, &finished.stderr, interrupted);
+    // It does so for a variables file that it cannot read, and plans without that file.
+    let overlooked = first_error.filter(|_| finished.ending == Ending::Succeeded);
+    let ending = if overlooked.is_some() { Ending::Failed } else { finished.ending };
+    outcome.troubles.extend(overlooked.map(|error| format!("Terraform went on after an error: {error}")));
+    conclude(outcome, ending, errors, &finished.stderr, interrupted);
 }
 
 fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stderr: &str, interrupted: bool) {
@@ -136,13 +154,14 @@ fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stde
         Ending::Failed if interrupted => Some("Terraform was interrupted from outside".to_owned()),
         Ending::Failed => trouble_in(&outcome.error),
         Ending::Cancelled => Some("the run was interrupted".to_owned()),
-        Ending::Succeeded | Ending::TimedOut => None,
+        Ending::TimedOut => trouble_before_timeout(&outcome.error),
+        Ending::Succeeded => None,
     });
 }
 
 /// Like [`absorb`], for a command that has no `-json`, and so wraps its errors at 78 columns.
 pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
-    let stack = finished.stderr.find("Stack trace from the ").unwrap_or(finished.stderr.len());
+    let stack = finished.stderr.find(PROVIDER_STACK).unwrap_or(finished.stderr.len());
     let (prose, stack) = finished.stderr.split_at(stack);
     let paragraphs: Vec<_> = prose
         .split("\n\n")
@@ -156,6 +175,13 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
     conclude(outcome, finished.ending, Vec::new(), &(paragraphs.join("\n") + stack), interrupted);
 }
 
+/// Our own interruption leaves errors too, of cancelled requests and killed provisioners. These it cannot cause.
+fn trouble_before_timeout(error: &str) -> Option<String> {
+    let signs = OUT_OF_RESOURCES.iter().chain(&["Plugin did not respond", "code = Unavailable"]);
+    let is_a_sign = |line: &&str| signs.clone().any(|sign| line.to_lowercase().contains(&sign.to_lowercase()));
+    error.lines().find(is_a_sign).filter(|_| !error.contains(PROVIDER_STACK)).and_then(trouble_in)
+}
+
 fn trouble_in(error: &str) -> Option<String> {
     let lower = error.to_lowercase();
     let mentions =
@@ -167,6 +193,8 @@ fn trouble_in(error: &str) -> Option<String> {
         Some("Terraform failed without a message".to_owned())
     } else if error.contains("\" as a plan file") {
         Some("Terraform could not read the plan that it had saved; the disk may have been full".to_owned())
+    } else if lower.contains("provisioner error") && mentions(PROVISIONER_KILLED).is_some() {
+        Some("a provisioner was killed".to_owned())
     } else if mentions(INVALID_CONFIG).is_some() {
         Some(format!("the config is not valid: {}", error.lines().next().unwrap_or_default()))
     } else if panicked || (lower.contains("code = unknown") && !lower.contains("did not respond")) {
@@ -200,6 +228,16 @@ mod tests {
         for actions in [["delete", "update"], ["update", "delete"]] {
             assert_eq!(outcome_of(Ending::Succeeded, &actions.map(change)).actions["a.b"], "update");
         }
+    }
+
+    #[test]
+    fn a_timeout_hides_no_lost_provider_and_its_own_cancellations_are_no_trouble() {
+        let troubles = |summary: &str| {
+            let diagnostic =
+                json!({ "severity": "error", "summary": summary, "detail": "The plugin.(*GRPCProvider).ReadResource" });
+            outcome_of(Ending::TimedOut, &[json!({ "@message": "", "diagnostic": diagnostic })]).troubles.len()
+        };
+        assert_eq!((troubles("Request cancelled"), troubles("Plugin did not respond")), (0, 1));
     }
 
     #[test]

@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
+use tfrepro_core::outcome::PROVIDER_STACK;
 use tfrepro_core::process_group::ProcessGroup;
 use tfrepro_core::version::{Cli, Version};
 use tokio::net::unix::pipe::Receiver;
 use tokio::process::Command;
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -60,7 +62,7 @@ pub async fn run(mut command: Command, deadline: Instant, cancel: &CancellationT
     // It holds the pipes' other ends open.
     drop(command);
     child.id().filter(|_| care.must_save_state).map(|pid| group.spare(pid)).transpose()?;
-    let mut frozen = None;
+    let (mut frozen, mut resumed) = (None, signal(SignalKind::from_raw(Signal::CONT.as_raw()))?);
     let (out, err) = (Receiver::from_owned_fd(out.into())?, Receiver::from_owned_fd(err.into())?);
     let supervise = async {
         // Dropping the group ends any straggler that would keep the pipes open.
@@ -85,8 +87,24 @@ pub async fn run(mut command: Command, deadline: Instant, cancel: &CancellationT
     let (ending, stdout, stderr) = tokio::try_join!(supervise, stdout, Log::read(err))?;
     let cut = (stdout.is_cut || stderr.is_cut)
         .then(|| "Terraform's messages are past the limit of 8 MB, and were cut".to_owned());
-    let trouble = frozen.map(|name| format!("the process {name} was stopped from outside")).or(cut);
-    Ok(Finished { ending, stdout: stdout.bytes, stderr: String::from_utf8_lossy(&stderr.bytes).into_owned(), trouble })
+    let stderr = String::from_utf8_lossy(&stderr.bytes).into_owned();
+    let has_failed = ending != Ending::Succeeded;
+    // The gateway and the relay stood still with us, and the clock did not.
+    let was_suspended = has_failed && timeout(Duration::ZERO, resumed.recv()).await.is_ok();
+    let trouble = frozen
+        .map(|name| format!("the process {name} was stopped from outside"))
+        .or(was_suspended.then(|| "tfrepro was suspended in the middle of it".to_owned()))
+        .or(own_crash(&stderr).filter(|_| has_failed))
+        .or(cut);
+    Ok(Finished { ending, stdout: stdout.bytes, stderr, trouble })
+}
+
+/// Go turns a crash, and a SIGQUIT or SIGABRT, into a dump and an exit code. A provider's dump comes after Terraform's.
+fn own_crash(stderr: &str) -> Option<String> {
+    let own = stderr.split(PROVIDER_STACK).next().unwrap_or_default();
+    let is_of_a_dump = |line: &str| ["fatal error:", "goroutine "].iter().any(|start| line.starts_with(start));
+    let reason = own.lines().find(|line| ["fatal error:", "panic:", "SIG"].iter().any(|start| line.starts_with(start)));
+    own.lines().any(is_of_a_dump).then(|| format!("Terraform itself crashed ({})", reason.unwrap_or("a panic")))
 }
 
 /// Runs a command that needs no config, provider or network.

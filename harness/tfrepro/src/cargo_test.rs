@@ -85,7 +85,7 @@ fn run_tests(folder: &Path) -> Result<ExitCode> {
         let mut results = suite.results.lock();
         results
             .sort_by_cached_key(|result| (result.job.loaded.path().to_owned(), result.tools.provider_version.clone()));
-        junit::write(&path, &results)?;
+        junit::write(&path, &results, suite.harness.cancel.is_cancelled())?;
     }
     Ok(if suite.harness.cancel.is_cancelled() { Exit::Interrupted.into() } else { conclusion.exit_code() })
 }

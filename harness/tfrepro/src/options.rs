@@ -72,7 +72,7 @@ pub struct RunOptions {
     pub timings: bool,
 
     /// Also write a JUnit report to this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
     pub junit: Option<PathBuf>,
 }
 
@@ -200,6 +200,14 @@ pub fn executable(text: &str) -> Result<PathBuf, Mistake> {
         );
     }
     Ok(path)
+}
+
+/// With the file's name forgotten, the first scenario of a glob would be overwritten.
+fn report_file(text: &str) -> Result<PathBuf, Mistake> {
+    if [".hcl", ".tf"].iter().any(|ending| text.ends_with(ending)) {
+        return Err(Mistake::new("this would overwrite a scenario or a config").help("name a file such as junit.xml"));
+    }
+    Ok(text.into())
 }
 
 pub fn account(text: &str) -> Result<String, Mistake> {

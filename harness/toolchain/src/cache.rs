@@ -5,15 +5,18 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::sha256;
 
 const MANIFEST: &str = "entry.json";
+const LOCKS: &str = "locks";
+const MEMOS: &str = "memos";
 /// The source of an entry that cannot be fetched again, and so is not evicted for space.
 pub(crate) const ADDED_BY_USER: &str = "local";
 
@@ -36,6 +39,10 @@ pub struct Entry {
     binary: PathBuf,
     /// The binary's size and time when it was hashed. While they stand, the hash does.
     stamp: (u64, SystemTime),
+    /// The binary's permissions, which some ways to copy a cache lose.
+    mode: Option<u32>,
+    /// Of what was installed, without what using it adds.
+    installed_bytes: Option<u64>,
 }
 
 impl Entry {
@@ -49,13 +56,28 @@ impl Entry {
 pub struct Lease {
     pub entry: Entry,
     pub binary: PathBuf,
+    folder: PathBuf,
     _in_use: File,
 }
 
 impl Lease {
     /// For what is learnt about the binary. It goes when the entry does.
     pub fn memo_folder(&self) -> PathBuf {
-        self.binary.with_file_name("memos")
+        self.binary.with_file_name(MEMOS)
+    }
+
+    /// Reads all of it, which is too slow for every run. A damaged entry is installed anew on its next use.
+    pub async fn is_damaged(&self) -> bool {
+        let entry = self.entry.clone();
+        let inspect = move |folder: &Path| {
+            let is_whole = entry.installed_bytes.is_none_or(|bytes| bytes == installed_bytes(folder));
+            Ok(!is_whole || sha256(&folder.join(&entry.binary))? != entry.sha256)
+        };
+        let is_damaged = blocking(&self.folder, inspect).await.unwrap_or(false);
+        if is_damaged {
+            let _ = fs::remove_file(self.folder.join(MANIFEST));
+        }
+        is_damaged
     }
 }
 
@@ -108,15 +130,15 @@ impl Cache {
             }
         };
         File::open(folder.join(MANIFEST))?.set_modified(SystemTime::now())?;
-        Ok(Lease { binary: folder.join(&entry.binary), entry, _in_use: in_use })
+        Ok(Lease { binary: folder.join(&entry.binary), folder, entry, _in_use: in_use })
     }
 
     fn lock_file(&self, id: &str) -> Result<File> {
-        let locks = self.root.join("locks");
+        let locks = self.root.join(LOCKS);
         let open =
             || fs::create_dir_all(&locks).and_then(|()| File::options().create(true).append(true).open(locks.join(id)));
-        open().with_context(|| {
-            format!("cannot write to the cache in {}; TFREPRO_CACHE_DIR moves it", self.root.display())
+        open().map_err(|error| {
+            anyhow!("cannot write to the cache in {} ({error}); TFREPRO_CACHE_DIR moves it", self.root.display())
         })
     }
 
@@ -167,7 +189,7 @@ impl Cache {
             .canonicalize()
             .is_ok_and(|folder| replacement.canonicalize().is_ok_and(|file| file.starts_with(folder)));
         anyhow::ensure!(!is_inside, "{} is the cache's own copy of {name} {version}", replacement.display());
-        Ok(remove(&folder)?)
+        remove(&folder)
     }
 
     /// Keeps the cache to its limit. What cannot be removed now is no reason to fail a run.
@@ -196,7 +218,12 @@ impl Cache {
             if entry.as_ref().is_some_and(|entry| total <= max_bytes || (entry.is_added_by_user() && max_bytes > 0)) {
                 continue;
             }
-            let unused = self.lock_file(&folder.file_name().unwrap_or_default().to_string_lossy())?;
+            let id = folder.file_name().unwrap_or_default().to_string_lossy();
+            // An install takes its lock first. A folder with neither that nor a manifest is not ours.
+            if entry.is_none() && !self.root.join(LOCKS).join(&*id).exists() {
+                continue;
+            }
+            let unused = self.lock_file(&id)?;
             // An install that was under way during the scan may have finished since.
             if unused.try_lock().is_ok() && entry.is_some() == read_manifest(&folder).is_some() {
                 remove(&folder)?;
@@ -228,6 +255,9 @@ fn verified(folder: &Path) -> Result<Option<Entry>> {
     let Some(mut entry) = read_manifest(folder) else { return Ok(None) };
     let binary = folder.join(&entry.binary);
     let Ok(stamp) = stamp(&binary) else { return Ok(None) };
+    if let Some(mode) = entry.mode.filter(|mode| mode_of(&binary).is_ok_and(|now| now != *mode)) {
+        let _ = fs::set_permissions(&binary, fs::Permissions::from_mode(mode));
+    }
     if stamp != entry.stamp {
         // Restoring a CI cache changes times too, so only the hash can condemn an entry.
         if sha256(&binary)? != entry.sha256 {
@@ -248,16 +278,37 @@ fn publish(folder: &Path, name: String, version: String, Installed { binary, sou
         bytes: files.filter(fs::Metadata::is_file).map(|file| file.len()).sum(),
         sha256: sha256(&binary)?,
         stamp: stamp(&binary)?,
+        mode: Some(mode_of(&binary)?),
+        installed_bytes: Some(installed_bytes(folder)),
         binary: binary.strip_prefix(folder)?.to_owned(),
     };
     write_json(&folder.join(MANIFEST), &entry)?;
     Ok(entry)
 }
 
-fn remove(folder: &Path) -> io::Result<()> {
-    let absent_is_fine = |error: io::Error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) };
-    fs::remove_file(folder.join(MANIFEST)).or_else(absent_is_fine)?;
-    fs::remove_dir_all(folder).or_else(absent_is_fine)
+fn installed_bytes(folder: &Path) -> u64 {
+    // The hidden ones are drafts of the manifest.
+    let is_installed = |file: &walkdir::DirEntry| {
+        let name = file.file_name().to_string_lossy();
+        !name.starts_with('.') && ![MANIFEST, MEMOS, "__pycache__"].contains(&&*name)
+    };
+    let files = walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_installed).flatten();
+    files.flat_map(|file| file.metadata()).filter(fs::Metadata::is_file).map(|file| file.len()).sum()
+}
+
+fn remove(folder: &Path) -> Result<()> {
+    // First, so that an entry that is half gone does not count.
+    let _ = fs::remove_file(folder.join(MANIFEST));
+    let removed = match folder.symlink_metadata() {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(folder),
+        Ok(_) => fs::remove_file(folder),
+        Err(_) => Ok(()),
+    };
+    removed.with_context(|| format!("cannot remove {}", folder.display()))
+}
+
+fn mode_of(path: &Path) -> io::Result<u32> {
+    Ok(path.metadata()?.permissions().mode())
 }
 
 fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
@@ -330,7 +381,10 @@ mod tests {
         }
         fixture.cache.shrink_to(30).unwrap();
         assert_eq!(fixture.versions(), ["held", "new", "reused"]);
+        let foreign = fixture.cache.root().join("entries/notes");
+        fs::create_dir(&foreign).unwrap();
         fixture.cache.shrink_to(0).unwrap();
         assert_eq!(fixture.versions(), ["held"]);
+        assert!(foreign.exists());
     }
 }

@@ -26,6 +26,7 @@ impl Config {
             let mistake = Mistake::new(format!("{} holds no .tf files", folder.display()));
             return Err(mistake.help("name the Terraform config's folder, relative to the scenario"));
         }
+        config.parse_automatic_variables()?;
         config.add_called_modules(&mut vec![config.root.clone()])?;
         Ok(config)
     }
@@ -56,6 +57,7 @@ impl Config {
         }
         self.assets.extend(files.iter().map(|relative| (self.root.join(relative), origin.join(relative))));
         self.parse_code_among_assets()?;
+        self.parse_automatic_variables()?;
         self.add_called_modules(&mut vec![self.root.clone()])
     }
 
@@ -165,27 +167,29 @@ fn is_left_out(name: &str) -> bool {
 
 fn files_to_copy(folder: &Path) -> Result<Vec<PathBuf>, Mistake> {
     let walk = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name();
-    let (mut files, mut bytes) = (Vec::new(), 0);
+    let (mut files, mut folders, mut bytes) = (Vec::new(), 0, 0);
+    let is_dangling = |path: &Path| path.is_symlink() && matches!(path.try_exists(), Ok(false));
     let unreadable = |error: walkdir::Error| Mistake::new(format!("cannot copy the config: {error}"));
     for entry in walk.into_iter().filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy())) {
         let entry = match entry {
             // Editors leave dangling links as lock files.
-            Err(error) if error.path().is_some_and(|path| !path.exists() && path.is_symlink() && !is_code(path)) => {
+            Err(error) if error.path().is_some_and(|path| is_dangling(path) && !is_code(path)) => {
                 continue;
             }
             entry => entry.map_err(unreadable)?,
         };
         if entry.file_type().is_dir() {
-            continue;
-        }
-        if !entry.file_type().is_file() {
+            folders += 1;
+        } else if entry.file_type().is_file() {
+            bytes += entry.metadata().map_err(unreadable)?.len();
+            files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
+        } else {
             let message = format!("{} is not a regular file", entry.path().display());
             return Err(Mistake::new(message).help("move it out of the config's folder"));
         }
-        bytes += entry.metadata().map_err(unreadable)?.len();
-        files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
-        if files.len() > FILE_LIMIT || bytes > SIZE_LIMIT {
-            let message = format!("{} is past the limit of 100 MB and 10,000 files for a config", folder.display());
+        if files.len().max(folders) > FILE_LIMIT || bytes > SIZE_LIMIT {
+            let message =
+                format!("{} is past the limit of 100 MB and 10,000 files or folders for a config", folder.display());
             return Err(Mistake::new(message).help("give the config a folder of its own"));
         }
     }

@@ -1,6 +1,6 @@
 //! A config's input variables, and the files that give them values.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Config;
 use crate::expr::{Expr, Shape};
@@ -57,10 +57,19 @@ impl Config {
         &self.variables
     }
 
+    fn automatic_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = self.assets.iter().filter(|(path, _)| path.parent() == Some(&self.root) && is_automatic(path));
+        files.map(|(_, origin)| origin)
+    }
+
+    /// Terraform would plan as if one that does not parse were not there.
+    pub(super) fn parse_automatic_variables(&self) -> Result<(), Mistake> {
+        self.automatic_files().try_for_each(|file| super::CodeFile::parse(Source::read(file)?).map(drop))
+    }
+
     /// What the root module's own `.tfvars` files assign.
     pub(super) fn automatic_variables(&self) -> Result<Vec<(Located<String>, Value)>, Mistake> {
-        let files = self.assets.iter().filter(|(path, _)| path.parent() == Some(&self.root) && is_automatic(path));
-        Ok(files.map(|(_, origin)| read_variables(origin)).collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(self.automatic_files().map(|file| read_variables(file)).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// The variables that have no default, and get no value either.

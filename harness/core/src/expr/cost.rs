@@ -5,7 +5,6 @@ use crate::value::Value;
 /// What one evaluation may cost. Visiting a sub-expression, a value or 16 bytes of text costs 1.
 pub const WORK_LIMIT: usize = 2_000_000;
 const BYTES_PER_UNIT: usize = 16;
-const REGEX_COMPILATION: usize = 500;
 
 pub fn of_text(bytes: usize) -> usize {
     bytes / BYTES_PER_UNIT
@@ -35,12 +34,18 @@ pub fn of_top(value: &Value) -> usize {
     }
 }
 
+fn of_regex(pattern: &str, text: &str) -> usize {
+    let compilation = if super::pattern::is_small(pattern) { 500 } else { 100_000 };
+    compilation + pattern.len().saturating_mul(text.len()) / 1024
+}
+
 /// Beyond reading its arguments: some functions can make far more than they are given.
 pub fn of_function(name: &str, arguments: &[Value]) -> usize {
-    let bytes = |place: usize| match arguments.get(place) {
-        Some(Value::String(text)) => text.len() + 1,
-        _ => 1,
+    let text = |place: usize| match arguments.get(place) {
+        Some(Value::String(text)) => &**text,
+        _ => "",
     };
+    let bytes = |place: usize| text(place).len() + 1;
     let items = arguments.iter().flat_map(Value::as_list).map(<[Value]>::len).sum::<usize>();
     match name {
         "range" => 64,
@@ -48,9 +53,9 @@ pub fn of_function(name: &str, arguments: &[Value]) -> usize {
         "join" => of_text(bytes(0).saturating_mul(items)),
         "replace" => {
             of_text(bytes(0).saturating_mul(bytes(2)))
-                + if arguments[1].to_string().starts_with("\"/") { REGEX_COMPILATION } else { 0 }
+                + if text(1).starts_with('/') { of_regex(text(1), text(0)) } else { 0 }
         }
-        "regex" | "regexall" => REGEX_COMPILATION + bytes(0).saturating_mul(bytes(1)) / 1024,
+        "regex" | "regexall" => of_regex(text(0), text(1)),
         "distinct" | "setintersection" | "setsubtract" => items.saturating_mul(items) / 16,
         _ => 0,
     }

@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use regex::{Captures, Regex};
+use regex::Captures;
 use unicode_segmentation::UnicodeSegmentation;
 
 use self::Body::{Can, Deep, Shallow, Try};
+use super::pattern::compile;
 use crate::source::Mistake;
 use crate::value::{Fields, Value};
 
@@ -215,10 +216,6 @@ fn range(arguments: &[Value]) -> Result {
         return Err(format!("the step must reach the end within {LIMIT} values"));
     }
     Ok(Value::list((0..count as usize).map(|position| Value::Number(start + step * position as f64))))
-}
-
-fn compile(pattern: &str) -> Result<Regex> {
-    Regex::new(pattern).map_err(|error| error.to_string())
 }
 
 fn matches(arguments: &[Value]) -> Result<Vec<Value>> {

@@ -3,6 +3,7 @@
 mod cost;
 mod eval;
 mod functions;
+mod pattern;
 mod shape;
 #[cfg(test)]
 mod tests;

@@ -14,6 +14,7 @@ use hyper::http::request::Parts;
 use hyper::{Request, Response};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use parking_lot::Mutex;
+use tfrepro_core::outcome::PROVIDER_STACK;
 use tfrepro_core::process_group::ProcessGroup;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::UnixStream;
@@ -131,5 +132,5 @@ async fn watch_for_panic(name: String, stderr: ChildStderr) -> Option<String> {
     }
     let plugin = format!("terraform-provider-{name} plugin");
     (!stack.is_empty())
-        .then(|| format!("Stack trace from the {plugin}:\n\n{}\n\nError: The {plugin} crashed!", stack.join("\n")))
+        .then(|| format!("{PROVIDER_STACK}{plugin}:\n\n{}\n\nError: The {plugin} crashed!", stack.join("\n")))
 }

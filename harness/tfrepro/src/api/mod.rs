@@ -212,6 +212,7 @@ impl Run {
     pub async fn finish(mut self) -> Report {
         self.rule();
         self.session.rule_on_unused(&mut self.judge, self.first_symptom).await;
+        self.session.rule_on_damage(&mut self.judge, false).await;
         if !self.has_expect {
             self.judge.doubt("the run has no `expect`".to_owned());
         }

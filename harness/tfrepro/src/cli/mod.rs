@@ -92,10 +92,8 @@ pub fn main() -> ExitCode {
         Command::Sweep(args) => sweep::run(args),
         Command::Completions { shell } => Ok(completions(*shell)),
     };
-    let exit = result.unwrap_or_else(fail).max(if crate::runner::has_left_resources() {
-        Exit::Inconclusive
-    } else {
-        Exit::AsExpected
-    });
+    let exit = result.unwrap_or_else(fail);
+    let is_broken = crate::runner::has_left_resources() || report::has_lost_output();
+    let exit = if is_broken { exit.max(Exit::Inconclusive) } else { exit };
     if matches!(command, Command::Run(args) if args.git_bisect) { exit.for_git() } else { exit.into() }
 }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
@@ -71,8 +71,10 @@ pub async fn run(args: &Args) -> Result<Exit> {
     if args.json {
         report::to_stdout(&report::nightly::json(&night));
     }
-    report::for_people(args.json, &report::nightly::terminal(&night, &args.out));
-    report::nightly::write(&args.out, &night)?;
+    let out =
+        if night.interrupted && args.is_baseline_in_out() { args.out.join("interrupted") } else { args.out.clone() };
+    report::for_people(args.json, &report::nightly::terminal(&night, &out));
+    report::nightly::write(&out, &night)?;
     let exits = night.results.iter().map(|cell| exit(cell, night.has_baseline));
     let exits =
         exits.chain(night.mistakes.iter().map(|_| Exit::Mistake)).chain(night.interrupted.then_some(Exit::Interrupted));
@@ -80,6 +82,14 @@ pub async fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
+    fn is_baseline_in_out(&self) -> bool {
+        let (Some(Ok(baseline)), Ok(out)) = (self.baseline.as_deref().map(Path::canonicalize), self.out.canonicalize())
+        else {
+            return false;
+        };
+        baseline == out || baseline == out.join(nightly::RESULTS_FILE)
+    }
+
     /// `None` if no scenario is fit to run.
     async fn run_matrix(&self, nightly: &Nightly<'_>) -> Result<Option<Night>> {
         let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();

@@ -56,7 +56,8 @@ pub fn conclude(runner: &Runner, options: &RunOptions, is_json: bool, results: &
     if is_json {
         report::to_stdout(&json::run(results, &[]));
     }
-    let unwritten = options.junit.as_ref().and_then(|path| junit::write(path, results).err()).map(fail);
+    let unwritten =
+        options.junit.as_ref().and_then(|path| junit::write(path, results, runner.is_interrupted()).err()).map(fail);
     if runner.is_interrupted() {
         return Exit::interrupted();
     }

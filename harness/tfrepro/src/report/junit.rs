@@ -13,12 +13,22 @@ use crate::run::RunResult;
 pub const FAILURE: NonSuccessKind = NonSuccessKind::Failure;
 pub const ERROR: NonSuccessKind = NonSuccessKind::Error;
 
-pub fn write(path: &Path, results: &[RunResult]) -> Result<()> {
+pub fn write(path: &Path, results: &[RunResult], is_interrupted: bool) -> Result<()> {
     let records = results.iter().map(Record::with_evidence);
-    let xml = render(records.map(|record| case(&record, status(&record), record.standing_text())))?;
+    let cases = records.map(|record| case(&record, status(&record), record.standing_text()));
+    let xml = render(cases.chain(is_interrupted.then(interruption)))?;
     // Not replaced atomically: the path may be a link, a pipe or /dev/stdout.
     let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, xml));
     written.with_context(|| format!("cannot write the JUnit report to {}", path.display()))
+}
+
+/// Without it, the runs that finished would look like all of them.
+pub fn interruption() -> TestCase {
+    let mut status = TestCaseStatus::non_success(ERROR);
+    status.set_type("interrupted").set_message("some runs are missing");
+    let mut case = TestCase::new("interrupted", status);
+    case.set_classname("tfrepro");
+    case
 }
 
 /// The cases of one scenario must be adjacent.

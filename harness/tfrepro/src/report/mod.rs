@@ -18,7 +18,8 @@ pub mod summary;
 #[cfg(test)]
 mod tests;
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use tfrepro_core::verdict::Verdict;
@@ -31,9 +32,20 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 const HEADING: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 
+static HAS_LOST_OUTPUT: AtomicBool = AtomicBool::new(false);
+
 /// Colour reaches only a terminal, and not under `NO_COLOR`. A closed pipe is not our failure.
 pub fn to_stdout(text: &str) {
-    let _ = anstream::stdout().write_all(text.as_bytes());
+    if let Err(error) = anstream::stdout().write_all(text.as_bytes())
+        && error.kind() != ErrorKind::BrokenPipe
+        && !HAS_LOST_OUTPUT.swap(true, Ordering::SeqCst)
+    {
+        to_stderr(&format!("cannot write to standard output: {error}\n"));
+    }
+}
+
+pub fn has_lost_output() -> bool {
+    HAS_LOST_OUTPUT.load(Ordering::SeqCst)
 }
 
 pub fn to_stderr(text: &str) {

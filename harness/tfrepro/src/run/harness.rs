@@ -1,5 +1,8 @@
 //! What the runs of one process share.
 
+use std::collections::BTreeSet;
+use std::io::{IsTerminal, stderr, stdin, stdout};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -17,7 +20,9 @@ pub struct Harness {
     /// Ends even a destroy.
     pub abort: CancellationToken,
     remotes: Mutex<Vec<(CloudChoice, Arc<Remote>)>>,
-    sidecar: Mutex<Option<(Sidecar, [Lease; 2])>>,
+    sidecar: Mutex<Option<(Sidecar, [Arc<Lease>; 2])>>,
+    /// The binaries of the cache entries that were read through and found sound.
+    sound: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Harness {
@@ -28,13 +33,17 @@ impl Harness {
             abort: CancellationToken::new(),
             remotes: Mutex::default(),
             sidecar: Mutex::default(),
+            sound: Mutex::default(),
         }))
     }
 
     /// From here on, Ctrl-C and SIGTERM end the runs in good order instead of ending the process. A second
     /// Ctrl-C gives up on a destroy too.
     pub fn cancel_on_signal(&self) -> Result<()> {
-        for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+        // `nohup` takes the terminal away, and a handler would undo its protection.
+        let hangup =
+            (stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);
+        for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
             let (mut received, cancel, abort) = (signal(kind)?, self.cancel.clone(), self.abort.clone());
             tokio::spawn(async move {
                 received.recv().await;
@@ -60,6 +69,19 @@ impl Harness {
         Ok(remote)
     }
 
+    /// Names the first of `leases`, and of the emulator's, that is no longer what was installed.
+    pub async fn find_damaged(&self, mut leases: Vec<Arc<Lease>>) -> Option<String> {
+        leases.extend(self.sidecar.lock().await.iter().flat_map(|(_, own)| own.clone()));
+        let mut sound = self.sound.lock().await;
+        for lease in leases {
+            if !sound.contains(&lease.binary) && lease.is_damaged().await {
+                return Some(format!("{} {}", lease.entry.name, lease.entry.version));
+            }
+            sound.insert(lease.binary.clone());
+        }
+        None
+    }
+
     /// Removes any container.
     pub async fn close(&self) {
         for (_, remote) in self.remotes.lock().await.drain(..) {
@@ -77,6 +99,6 @@ impl Harness {
         }
         let python = self.toolchain.python("moto", REQUIREMENTS).await?;
         let source = self.toolchain.unpack("sidecar", SIDECAR_FILES).await?;
-        slot.insert((Sidecar::start(&python.binary, &source.binary)?, [python, source])).0.fork(stopwatch)
+        slot.insert((Sidecar::start(&python.binary, &source.binary)?, [python, source].map(Arc::new))).0.fork(stopwatch)
     }
 }

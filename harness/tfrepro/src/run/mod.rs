@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tfrepro_cloud::CloudChoice;
-use tfrepro_core::source::Located;
+use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::verdict::{Judge, Standing, Verdict};
 use tfrepro_core::version::{Constraint, Release, Version};
@@ -173,6 +173,8 @@ impl Job {
             played = Box::pin(played) => played,
             () = overdue => Ok(()),
         };
+        let is_broken = played.as_ref().is_err_and(|error| !error.is::<Mistake>());
+        harness.cancel.run_until_cancelled(session.rule_on_damage(judge, is_broken)).await;
         result.notes.splice(..0, session.notes());
         session.tools.describe(&mut result.tools);
         result.copy = Some(session.root());

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use tfrepro_cloud::{Cloud, CloudChoice, Emulator, Operation, Tenancy};
 use tfrepro_core::config::{Config, WorkingCopy};
-use tfrepro_core::outcome::Outcome;
+use tfrepro_core::outcome::{Outcome, PROVIDER_STACK};
 use tfrepro_core::plan::State;
 use tfrepro_core::scenario::{Command, ImportStep, Rehearsed, TerraformStep};
 use tfrepro_core::schema::Schema;
@@ -17,7 +17,7 @@ use tfrepro_core::secrets::Secrets;
 use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::timings::Stopwatch;
 use tfrepro_core::value::Value;
-use tfrepro_core::verdict::Judge;
+use tfrepro_core::verdict::{Judge, Verdict};
 use tfrepro_core::version::Release;
 use tfrepro_terraform::{Provider, Setting, Workspace};
 
@@ -43,6 +43,7 @@ pub struct Session {
     gatherer: Option<Gatherer>,
     /// These two only on a cloud that outlives the run.
     setup: Option<Workspace>,
+    has_seen_panic: bool,
     custody: Option<Custody>,
     folder: Scratch,
 }
@@ -107,6 +108,7 @@ impl Session {
             state: Some(Arc::default()),
             dropped: BTreeSet::new(),
             setup: None,
+            has_seen_panic: false,
             custody,
             gatherer: gathers_secrets.then(|| Gatherer::new(&env)),
             folder,
@@ -181,6 +183,7 @@ impl Session {
     }
 
     async fn conclude(&mut self, mut outcome: Outcome) -> Result<Outcome> {
+        self.has_seen_panic |= outcome.error.contains(PROVIDER_STACK);
         self.config.confirm_additions(&outcome)?;
         self.cloud.end_step(&mut outcome).await?;
         let state = if self.gatherer.is_some() { self.state().await.ok() } else { None };
@@ -218,6 +221,16 @@ impl Session {
     pub async fn turn_on(&mut self, quirk: &Located<String>, place: usize) -> Result<()> {
         self.tools.notes.extend(self.cloud.turn_on(quirk, place).await?);
         Ok(())
+    }
+
+    /// Damage to the cache looks like a provider's panic, or like a gap in the emulator.
+    pub async fn rule_on_damage(&self, judge: &mut Judge, is_broken: bool) {
+        if (is_broken || self.has_seen_panic || judge.verdict() == Verdict::Inconclusive)
+            && let Some(entry) = self.harness.find_damaged(self.tools.leases()).await
+        {
+            *judge = Judge::default();
+            judge.doubt(format!("the cache's copy of {entry} is damaged; the next run fetches it anew"));
+        }
     }
 
     /// A symptom that showed without an earlier fault's or quirk's help is not the one that the scenario is about.

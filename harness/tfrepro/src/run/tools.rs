@@ -111,6 +111,12 @@ impl Tools {
             [(Tool::from(self.cli).to_string(), &self.terraform)].into_iter().chain(named).map(describe).collect();
     }
 
+    pub fn leases(&self) -> Vec<Arc<Lease>> {
+        let binaries =
+            [&self.terraform, &self.under_test].into_iter().chain(self.providers.values()).chain(&self.visited);
+        binaries.filter_map(|binary| binary.lease.clone()).collect()
+    }
+
     /// With remote modules, this cannot be known before the run.
     pub fn unused_subject(&self) -> Option<String> {
         (!self.is_subject_used).then(|| format!("the config does not use {}", self.wanted.subject))

@@ -23,7 +23,9 @@ pub fn write(folder: &Path, night: &Night) -> Result<()> {
     let mut cells = Vec::from_iter(night.cells());
     cells.sort_by_key(|cell| &cell.record.scenario);
     let cases = cells.into_iter().map(|cell| junit_case(cell, night.has_baseline));
-    let xml = junit::render(cases.chain(night.mistakes.iter().map(mistake_case)))?;
+    let xml = junit::render(
+        cases.chain(night.mistakes.iter().map(mistake_case)).chain(night.interrupted.then(junit::interruption)),
+    )?;
     atomic::replace(&folder.join(RESULTS_FILE), json(night))?;
     atomic::replace(&folder.join("junit.xml"), xml)?;
     atomic::replace(&folder.join("summary.md"), markdown::render(night))?;
