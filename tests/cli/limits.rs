@@ -40,6 +40,9 @@ fn a_scenario_has_a_size_a_number_of_steps_a_depth_and_a_bound_on_work() {
     ] {
         check(&expecting(&that)).exits(2).says(limit);
     }
+    check(Project::new(PET).write("s.hcl", format!("vars = {}", "a/a/(".repeat(40))))
+        .exits(2)
+        .says("past its time limit");
 }
 
 #[test]

@@ -1,19 +1,41 @@
 //! Small pieces of HCL. In those that are written, `${` and `%{` stay text.
 
-use std::sync::Arc;
+use std::str::FromStr;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
-use hcl_edit::Ident;
 use hcl_edit::expr::{Expression, ObjectKey};
+use hcl_edit::{Ident, parser};
 use itertools::Itertools;
 
 use crate::expr::{Expr, Shape};
 use crate::source::Source;
 use crate::value::{Fields, Value};
 
+/// `None` if the parser is past its time limit, and is left behind. hcl-edit tries a broken operand twice at each
+/// level, so `a/a/(` forty times over would take days.
+pub fn parse_in_time<T: FromStr<Err = parser::Error> + Send + 'static>(text: &str) -> Option<Result<T, parser::Error>> {
+    const HARMLESS_BRACKETS: usize = 8;
+    if text.matches(['(', '[', '{']).nth(HARMLESS_BRACKETS).is_none() {
+        return Some(text.parse());
+    }
+    let (owned, (sender, receiver)) = (text.to_owned(), mpsc::channel());
+    match thread::Builder::new().stack_size(8 << 20).spawn(move || sender.send(owned.parse())) {
+        Ok(_) => receiver.recv_timeout(Duration::from_secs(5 + text.len() as u64 / 20_000)).ok(),
+        Err(_) => Some(text.parse()),
+    }
+}
+
+/// For a caller that needs no reason.
+pub fn parse<T: FromStr<Err = parser::Error> + Send + 'static>(text: &str) -> Option<T> {
+    parse_in_time(text)?.ok()
+}
+
 /// Parses the text of one expression, which may end in a heredoc or a comment.
 pub fn expression(text: &str) -> Option<(Arc<Source>, Expression)> {
     let source = Source::new("an expression", format!("({text}\n)"));
-    source.text.parse().ok().map(|tree| (source, tree))
+    parse(&source.text).map(|tree| (source, tree))
 }
 
 /// Its value, if that depends on nothing outside it.

@@ -61,9 +61,9 @@ impl FromStr for AttributePath {
     type Err = Mistake;
 
     fn from_str(text: &str) -> Result<Self, Mistake> {
-        let segments = match text.parse() {
-            Ok(Expression::Variable(name)) => Some(vec![Segment::Name(name.as_str().to_owned())]),
-            Ok(Expression::Traversal(traversal)) => traversal.expr.as_variable().and_then(|root| {
+        let segments = match crate::hcl::parse(text) {
+            Some(Expression::Variable(name)) => Some(vec![Segment::Name(name.as_str().to_owned())]),
+            Some(Expression::Traversal(traversal)) => traversal.expr.as_variable().and_then(|root| {
                 let rest = traversal.operators.iter().map(|operator| Segment::literal(operator));
                 std::iter::once(Some(Segment::Name(root.as_str().to_owned()))).chain(rest).collect()
             }),

@@ -53,7 +53,11 @@ impl Source {
     }
 
     pub fn parse_hcl(self: &Arc<Self>) -> Result<Body, Mistake> {
-        hcl_edit::parser::parse_body(&self.text).map_err(|error| {
+        let parsed = crate::hcl::parse_in_time(&self.text).ok_or_else(|| {
+            let mistake = self.at(0..0).mistake("parsing this file is past its time limit");
+            mistake.help("look for an unfinished expression among deeply nested operators")
+        })?;
+        parsed.map_err(|error| {
             let offset = self.text.floor_char_boundary(error.location().offset());
             let mistake = self.at(offset..offset).mistake(error.message());
             match self.text[offset..].trim_start_matches([' ', '\t']).chars().next() {

@@ -31,11 +31,12 @@ impl NewValue {
         // A heredoc ends with a line break, and a comment would swallow what follows it.
         let whole = format!("({text}\n)");
         let parsed =
-            text.parse::<Expression>().map(|_| text.to_owned()).or_else(|_| match whole.parse() {
-                Ok(Expression::Parenthesis(_)) => Ok(whole.clone()),
+            match (hcl::parse::<Expression>(text), hcl::parse(&whole)) {
+                (Some(_), _) => Ok(text.to_owned()),
+                (None, Some(Expression::Parenthesis(_))) => Ok(whole),
                 _ => Err(Mistake::new(format!("`{text}` is not one Terraform expression"))
                     .help("use `set` for a plain value")),
-            });
+            };
         parsed.map(Self::Source)
     }
 }

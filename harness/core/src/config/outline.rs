@@ -102,7 +102,7 @@ fn add_content(source: &Source, node: &Node, owner: usize, parts: &mut Vec<Part>
         Content::Opaque => parts[owner].references.extend(references_in(Some(&source.text[node.value.clone()]))),
         Content::Text(text) if is_json(source) => {
             let mut finder = References::default();
-            text.parse::<Template>().iter().for_each(|template| finder.visit_template(template));
+            crate::hcl::parse::<Template>(text).iter().for_each(|template| finder.visit_template(template));
             let is_bare =
                 parts[owner].path.last().is_some_and(|key| ["depends_on", "provider"].contains(&key.as_str()));
             parts[owner].references.extend([finder.0, references_in(is_bare.then_some(text))].concat());
