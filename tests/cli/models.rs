@@ -126,8 +126,16 @@ fn one_state_lies_behind_cloud_control_and_gamelift() {
     let arn = "ResourceARN = steps.listed.result.FleetAttributes[0].FleetArn";
     let read = "jsondecode(result.ResourceDescription.Properties)";
     let matchmaker = "{ Name = \"m\", RuleSetName = \"r\", AcceptanceRequired = false, RequestTimeoutSeconds = 5 }";
+    let group = r#"{
+        GameServerGroupName = "g", RoleArn = "arn:aws:iam::123456789012:role/r", MinSize = 0, MaxSize = 1
+        LaunchTemplate = { LaunchTemplateName = "servers" }
+        InstanceDefinitions = [{ InstanceType = "c5.large" }, { InstanceType = "m5.large" }]
+    }"#;
     Calls::default()
-        .gives("build", "gamelift CreateBuild", "{ Name = \"b\" }", "result.Build.Status == \"READY\"")
+        .gives("build", "gamelift CreateBuild", "{ Name = \"b\" }", "result.Build.Status == \"READY\" && result.UploadCredentials.AccessKeyId != \"\" && result.StorageLocation.Key != \"\"")
+        .gives("template", "ec2 CreateLaunchTemplate", "{ LaunchTemplateName = \"servers\", LaunchTemplateData = { ImageId = \"ami-12c6146b\" } }", "result.LaunchTemplate.LaunchTemplateName == \"servers\"")
+        .gives("group", "gamelift CreateGameServerGroup", group, "result.GameServerGroup.Status == \"ACTIVE\"")
+        .refuses("gamelift CreateGameServerGroup", group, "ConflictException")
         .settles("fleet", "CreateResource", &create("AWS::GameLift::Fleet", fleet), SUCCESS)
         .gives(
             "listed",

@@ -88,6 +88,10 @@ impl Model for GameLift {
         world.rely_on(&GAMELIFT);
         native::answer(world, operation, input).await.map_err(|refusal| match refusal {
             Refusal::Handler(HandlerError::NotFound, message) => Refusal::api("NotFoundException", message),
+            // The matchmaking operations have no such error.
+            Refusal::Handler(HandlerError::AlreadyExists, message) if operation == "CreateGameServerGroup" => {
+                Refusal::api("ConflictException", message)
+            }
             Refusal::Handler(_, message) => Refusal::api("InvalidRequestException", message),
             other => other,
         })

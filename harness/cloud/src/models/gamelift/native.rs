@@ -56,9 +56,7 @@ const RULE_SETS: Kind = Kind {
 
 pub async fn answer(world: &mut World<'_>, operation: &str, input: &Json) -> Reply {
     match operation {
-        "CreateBuild" => Ok(
-            json!({ "Build": BUILDS.create(world, input).await?["Build"], "StorageLocation": input["StorageLocation"] }),
-        ),
+        "CreateBuild" => create_build(world, input).await,
         "DescribeBuild" => BUILDS.describe(world, input),
         "UpdateBuild" => BUILDS.update(world, input).await,
         "DeleteBuild" => BUILDS.delete(world, input).await,
@@ -197,6 +195,18 @@ impl Kind {
         world.delete(self.type_name, &doomed).await?;
         Ok(json!({ self.reply: self.view(&doomed) }))
     }
+}
+
+/// Given no place for the files, GameLift names one of its own, with credentials for it.
+async fn create_build(world: &mut World<'_>, input: &Json) -> Reply {
+    let mut reply = BUILDS.create(world, input).await?;
+    reply["StorageLocation"] = input["StorageLocation"].clone();
+    if reply["StorageLocation"].is_null() {
+        reply["StorageLocation"] = json!({ "Bucket": "gamelift-builds", "Key": reply["Build"]["BuildId"] });
+        reply["UploadCredentials"] =
+            json!({ "AccessKeyId": "upload", "SecretAccessKey": "upload", "SessionToken": "upload" });
+    }
+    Ok(reply)
 }
 
 /// With what this API documents, and Cloud Control does not read back.
