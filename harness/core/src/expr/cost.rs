@@ -1,5 +1,6 @@
 //! What an operation costs, counted before it is done, so that no expression can exhaust time or memory.
 
+use super::pattern::Pattern;
 use crate::value::Value;
 
 /// What one evaluation may cost. Visiting a sub-expression, a value or 16 bytes of text costs 1.
@@ -34,9 +35,13 @@ pub fn of_top(value: &Value) -> usize {
     }
 }
 
-fn of_regex(pattern: &str, text: &str) -> usize {
-    let compilation = if super::pattern::is_small(pattern) { 500 } else { 100_000 };
-    compilation + pattern.len().saturating_mul(text.len()) / 1024
+pub fn of_compiling(pattern: &Pattern) -> usize {
+    pattern.bytes / 32
+}
+
+pub fn of_matching(pattern: &Pattern, arguments: &[Value]) -> usize {
+    let width = pattern.regex.as_str().len().max(pattern.bytes / 1024);
+    width.saturating_mul(arguments.iter().map(of_top).sum()) / 64
 }
 
 /// Beyond reading its arguments: some functions can make far more than they are given.
@@ -51,11 +56,7 @@ pub fn of_function(name: &str, arguments: &[Value]) -> usize {
         "range" => 64,
         "split" => bytes(1) / 4,
         "join" => of_text(bytes(0).saturating_mul(items)),
-        "replace" => {
-            of_text(bytes(0).saturating_mul(bytes(2)))
-                + if text(1).starts_with('/') { of_regex(text(1), text(0)) } else { 0 }
-        }
-        "regex" | "regexall" => of_regex(text(0), text(1)),
+        "replace" => of_text(bytes(0).saturating_mul(bytes(2))),
         "distinct" | "setintersection" | "setsubtract" => items.saturating_mul(items) / 16,
         _ => 0,
     }

@@ -1,5 +1,6 @@
 //! Evaluates an HCL expression.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hcl_edit::Decorated;
@@ -12,11 +13,16 @@ use unicode_normalization::UnicodeNormalization;
 use super::Trace;
 use super::cost::{self, WORK_LIMIT};
 use super::functions::{self, Body};
+use super::pattern::{self, Pattern};
 use crate::source::{Located, Mistake, Source};
 use crate::value::{Fields, Value};
 
+/// Each holds a cache of its own, of up to some megabytes.
+const PATTERNS_KEPT: usize = 16;
+
 pub(super) fn trace(tree: &Expression, source: &Arc<Source>, names: &Fields) -> Trace {
-    let mut evaluator = Evaluator { source, names, locals: Vec::new(), parts: Vec::new(), work: 0 };
+    let mut evaluator =
+        Evaluator { source, names, locals: Vec::new(), parts: Vec::new(), patterns: BTreeMap::new(), work: 0 };
     let result = evaluator.eval(tree).and_then(|value| evaluator.whole(value));
     Trace { result: result.map_err(|failure| failure.mistake.at(&source.locate(tree))), parts: evaluator.parts }
 }
@@ -64,6 +70,7 @@ struct Evaluator<'a> {
     names: &'a Fields,
     locals: Vec<(String, Value)>,
     parts: Vec<Located<Value>>,
+    patterns: BTreeMap<Arc<str>, Arc<Pattern>>,
     work: usize,
 }
 
@@ -96,6 +103,19 @@ impl Evaluator<'_> {
             Some(reason) => Err(Failure::uncatchable(format!("a part of the value {reason}"))),
             None => Ok(value),
         }
+    }
+
+    /// Under `can`, a pattern that cannot be compiled would pass for one that does not match.
+    fn compiled(&mut self, text: Arc<str>) -> Result<Arc<Pattern>> {
+        if let Some(known) = self.patterns.get(&text) {
+            return Ok(Arc::clone(known));
+        }
+        let pattern = Arc::new(pattern::compile(&text).map_err(|mistake| Failure { mistake, catchable: false })?);
+        self.charge(cost::of_compiling(&pattern))?;
+        if self.patterns.len() < PATTERNS_KEPT {
+            self.patterns.insert(text, Arc::clone(&pattern));
+        }
+        Ok(pattern)
     }
 
     fn append(&mut self, output: &mut String, text: &str) -> Result<()> {
@@ -237,23 +257,29 @@ impl Evaluator<'_> {
         if let Some(last) = arguments.pop_if(|_| call.args.expand_final()) {
             arguments.extend_from_slice(last.as_list()?);
         }
-        let apply = match functions::find(name, Some(arguments.len()))? {
+        let body = functions::find(name, Some(arguments.len()))?;
+        match body {
             // The length of a list is known, and checks ask for it in loops.
-            Body::Shallow(apply) if name == "length" && arguments[0].as_list().is_ok() => apply,
-            Body::Shallow(apply) => self.charge(arguments.iter().map(cost::of_top).sum()).map(|()| apply)?,
-            Body::Deep(apply) => {
-                arguments = arguments.into_iter().map(|argument| self.whole(argument)).collect::<Result<_>>()?;
-                apply
+            Body::Shallow(_) if name == "length" && arguments[0].as_list().is_ok() => {}
+            Body::Shallow(_) => self.charge(arguments.iter().map(cost::of_top).sum())?,
+            _ => arguments = arguments.into_iter().map(|argument| self.whole(argument)).collect::<Result<_>>()?,
+        }
+        self.charge(cost::of_function(name, &arguments))?;
+        let result = match body {
+            Body::Shallow(apply) | Body::Deep(apply) => apply(&arguments),
+            Body::Matching(apply) => {
+                let pattern = pattern::among(name, &arguments).map(|text| self.compiled(text)).transpose()?;
+                self.charge(pattern.as_ref().map_or(0, |pattern| cost::of_matching(pattern, &arguments)))?;
+                apply(pattern.as_ref().map(|pattern| &pattern.regex), &arguments)
             }
             Body::Try | Body::Can => unreachable!("lazy functions returned above"),
         };
-        self.charge(cost::of_function(name, &arguments))?;
-        Ok(apply(&arguments).map_err(|message| format!("{name}: {message}"))?)
+        Ok(result.map_err(|message| format!("{name}: {message}"))?)
     }
 
     fn for_expr(&mut self, each: &ForExpr) -> Result {
         let mut items = Vec::new();
-        let mut groups = std::collections::BTreeMap::<Arc<str>, Vec<Value>>::new();
+        let mut groups = BTreeMap::<Arc<str>, Vec<Value>>::new();
         let key_name = each.intro.key_var.as_ref().map(|name| name.as_str());
         self.repeat(&each.intro.collection_expr, key_name, &each.intro.value_var, |this| {
             if let Some(cond) = &each.cond

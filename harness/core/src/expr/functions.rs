@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use regex::Captures;
+use regex::{Captures, Regex};
 use unicode_segmentation::UnicodeSegmentation;
 
-use self::Body::{Can, Deep, Shallow, Try};
-use super::pattern::compile;
+use self::Body::{Can, Deep, Matching, Shallow, Try};
 use crate::source::Mistake;
 use crate::value::{Fields, Value};
 
@@ -20,6 +19,8 @@ pub(super) enum Body {
     Deep(fn(&[Value]) -> Result),
     /// Never looks inside the items of a collection, so those may be unknown.
     Shallow(fn(&[Value]) -> Result),
+    /// As `Deep`, with the pattern among its arguments compiled.
+    Matching(fn(Option<&Regex>, &[Value]) -> Result),
     Try,
     Can,
 }
@@ -57,9 +58,9 @@ const FUNCTIONS: &[(&str, RangeInclusive<usize>, Body)] = &[
     ("min", 1..=MANY, Deep(|a| reduce(a, f64::min))),
     ("one", 1..=1, Shallow(one)),
     ("range", 1..=3, Deep(range)),
-    ("regex", 2..=2, Deep(|a| matches(a)?.into_iter().next().ok_or("the pattern does not match".into()))),
-    ("regexall", 2..=2, Deep(|a| matches(a).map(Value::list))),
-    ("replace", 3..=3, Deep(replace)),
+    ("regex", 2..=2, Matching(|p, a| matches(p, a)?.into_iter().next().ok_or("the pattern does not match".into()))),
+    ("regexall", 2..=2, Matching(|p, a| matches(p, a).map(Value::list))),
+    ("replace", 3..=3, Matching(replace)),
     ("reverse", 1..=1, Shallow(|a| Ok(Value::list(a[0].as_list()?.iter().rev().cloned())))),
     ("setintersection", 1..=MANY, Deep(|a| { let all = lists(a)?; Ok(set(all[0].iter().filter(|v| all.iter().all(|list| list.contains(v))))) })),
     ("setsubtract", 2..=2, Deep(|a| { let both = lists(a)?; Ok(set(both[0].iter().filter(|v| !both[1].contains(v)))) })),
@@ -218,8 +219,8 @@ fn range(arguments: &[Value]) -> Result {
     Ok(Value::list((0..count as usize).map(|position| Value::Number(start + step * position as f64))))
 }
 
-fn matches(arguments: &[Value]) -> Result<Vec<Value>> {
-    let pattern = compile(&arguments[0].as_text()?)?;
+fn matches(pattern: Option<&Regex>, arguments: &[Value]) -> Result<Vec<Value>> {
+    let pattern = pattern.ok_or_else(|| arguments[0].is_not("a string"))?;
     let names: Vec<&str> = pattern.capture_names().flatten().collect();
     if !names.is_empty() && names.len() + 1 != pattern.captures_len() {
         return Err("the pattern mixes named and unnamed groups".into());
@@ -233,10 +234,10 @@ fn matches(arguments: &[Value]) -> Result<Vec<Value>> {
     Ok(pattern.captures_iter(&arguments[1].as_text()?).map(describe).collect())
 }
 
-fn replace(arguments: &[Value]) -> Result {
+fn replace(pattern: Option<&Regex>, arguments: &[Value]) -> Result {
     let [text, search, replacement] = [arguments[0].as_text()?, arguments[1].as_text()?, arguments[2].as_text()?];
-    Ok(match search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
-        Some(pattern) => compile(pattern)?.replace_all(&text, &*replacement).into_owned().into(),
+    Ok(match pattern {
+        Some(pattern) => pattern.replace_all(&text, &*replacement).into_owned().into(),
         None => text.replace(&*search, &replacement).into(),
     })
 }

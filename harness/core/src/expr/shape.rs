@@ -6,9 +6,10 @@ use hcl_edit::expr::{BinaryOp, Expression, ForExpr, FuncCall, ObjectKey, Travers
 use hcl_edit::template::{Directive, ForDirective};
 use hcl_edit::visit::{self, Visit};
 
-use super::functions;
+use super::{functions, pattern};
 use crate::path::Segment;
 use crate::source::{Located, Mistake, Source};
+use crate::value::Value;
 
 /// As for nesting: each splat in a path nests what follows it.
 const PATH_LIMIT: usize = 64;
@@ -205,6 +206,8 @@ impl Checker<'_> {
         }
         let count = (!call.args.expand_final()).then(|| call.args.len());
         functions::find(&call.name.name, count)?;
+        let literals = Vec::from_iter(call.args.iter().map(|argument| Value::from(argument.as_str())));
+        pattern::among(&call.name.name, &literals).map(|text| pattern::check_syntax(&text)).transpose()?;
         let arguments: Vec<_> = call.args.iter().map(|argument| (self.shape_of(argument), argument)).collect();
         match (call.name.name.as_str(), &arguments[..]) {
             ("contains", [(list, written_list), (item, written_item)]) => {

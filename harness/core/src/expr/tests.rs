@@ -31,6 +31,8 @@ fn these_are_true() {
         "toset([2, 1, 2]) == toset([1, 2]) && max([1, 3]...) == 3",
         "\"e\u{301}\" == \"é\"",
         "1 != \"1\"",
+        r#"can(regex("^[\\p{L}\\p{N}_-]{1,64}$", "abc")) && can(regex("\\<a\\>", "<a>"))"#,
+        r#"alltrue([for a in range(1000) : can(regex("^.{1,64}$", "name ${a}"))])"#,
     ] {
         assert_eq!(trace(text).unwrap().result.map_err(|m| m.to_string()), Ok(Value::Bool(true)), "{text}");
     }
@@ -52,6 +54,14 @@ fn an_unknown_value_is_never_null() {
     ] {
         let mistake = trace(text).unwrap().result.unwrap_err();
         assert!(mistake.message.contains("known only after apply"), "{text}: {mistake}");
+    }
+}
+
+#[test]
+fn a_pattern_that_cannot_be_compiled_is_never_taken_for_no_match() {
+    assert!(trace(r#"can(regex("(", rows[0].tags[0]))"#).unwrap_err().message.contains("not valid"));
+    for (text, reason) in [(r#"can(regex("(${1}", "a"))"#, "not valid"), (r#"can(regex("\\pL{999}", "a"))"#, "10 MB")] {
+        assert!(trace(text).unwrap().result.unwrap_err().message.contains(reason), "{text}");
     }
 }
 
