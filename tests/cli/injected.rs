@@ -141,6 +141,25 @@ fn a_terraform_that_ignores_the_interruption_is_killed() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs GNU env")]
+fn a_hangup_ends_a_run_in_good_order_except_under_nohup() {
+    for (wrapper, code) in [("env --default-signal=HUP", 130), ("nohup", 0)] {
+        let (project, meeting) = (pet(), tempfile::tempdir().unwrap());
+        let hold = format!("cd '{}'; touch started; until [ -f go ]; do sleep 0.1; done", meeting.path().display());
+        let hold = format!("provisioner \"local-exec\" {{ command = \"{hold}\" }}");
+        project.write("main.tf", format!("resource \"random_pet\" \"p\" {{\n{hold}\n}}\n"));
+        let script = format!("exec {wrapper} \"$TFREPRO\" run .");
+        let child = spawn(project.around("sh", &["-c", &script]).stdin(Stdio::null()));
+        wait_until("the apply is under way", || meeting.path().join("started").exists());
+        Process::of(&child).signal(Signal::HUP);
+        if code == 0 {
+            std::fs::write(meeting.path().join("go"), "").unwrap();
+        }
+        Ran::from(child.wait_with_output().unwrap()).exits(code);
+    }
+}
+
+#[test]
 fn the_next_run_clears_what_a_killed_one_left_but_not_what_was_kept() {
     let (project, temporary) = (pet(), tempfile::tempdir().unwrap());
     let command = |arguments: &[&str]| {
@@ -267,20 +286,9 @@ fn on_mounts_a_full_or_read_only_disk_gives_no_wrong_verdict() {
     let (project, disk) = (pet(), tempfile::tempdir().unwrap());
     project.run().exits(0);
     let on_disk = |options: &str, variable: &str| {
-        let tfrepro = project.command(&[]);
-        let mut command = Command::new("unshare");
-        command
-            .args([
-                "-rm",
-                "sh",
-                "-c",
-                "mount -t tmpfs -o \"$1\" none \"$2\" && exec \"$3\" run . --json",
-                "sh",
-                options,
-            ])
-            .arg(disk.path());
-        command.arg(tfrepro.get_program()).envs(tfrepro.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        Ran::of(command.env(variable, disk.path()).current_dir(project.path()))
+        let script = "mount -t tmpfs -o \"$1\" none \"$2\" && exec \"$TFREPRO\" run . --json";
+        let mut command = project.around("unshare", &["-rm", "sh", "-c", script, "sh", options]);
+        Ran::of(command.arg(disk.path()).env(variable, disk.path()))
     };
     let sizes = (1..=12)
         .map(|pages| format!("size={}k", pages * 4))

@@ -1,7 +1,6 @@
 //! The manual's own commands and scenarios.
 
 use std::path::Path;
-use std::process::Command;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
@@ -24,20 +23,14 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 fn follow(page: &str) {
     let project = Project::new("");
     std::fs::remove_file(project.path().join("main.tf")).unwrap();
-    let tfrepro = project.command(&[]);
-    let folder = Path::new(tfrepro.get_program()).parent().unwrap();
+    let folder = Path::new(env!("CARGO_BIN_EXE_tfrepro")).parent().unwrap();
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let (mut last, mut checked) = (None::<Ran>, 0);
     for (language, code) in blocks(page) {
         match (language.as_str(), code.lines().next().and_then(|first| first.strip_prefix("# "))) {
             ("hcl", Some(name)) => drop(project.write(name, &code)),
             ("sh", _) => {
-                let mut shell = Command::new("sh");
-                shell.args(["-ec", &code]).current_dir(project.path()).env_remove("CARGO_PKG_NAME");
-                shell.envs(tfrepro.get_envs().filter_map(|(name, value)| Some((name, value?))));
-                last.insert(Ran::of(
-                    shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())),
-                ))
-                .exits(0);
+                last.insert(Ran::of(project.around("sh", &["-ec", &code]).env("PATH", &path))).exits(0);
             }
             ("text", _) => {
                 code.lines().for_each(|line| _ = last.as_ref().unwrap().says(line));

@@ -1,7 +1,7 @@
 //! `run --shell`, on a pseudo-terminal.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::support::clouds::LOCALSTACK_HOME;
 use crate::support::{PARAMETER, Project, Ran};
@@ -10,12 +10,7 @@ use crate::support::{PARAMETER, Project, Ran};
 fn typed_into_shell(commands: &str) -> Ran {
     let project = Project::new(PARAMETER);
     project.scenario("s", "vars = { value = \"two\" }\napply {\nexpect { that = plan.empty }\n}\ndestroy {}");
-    let tfrepro = project.command(&[]);
-    let mut script = Command::new("script");
-    script.args(["-qec", "\"$TFREPRO\" run s.hcl --shell", "/dev/null"]).current_dir(project.path());
-    script
-        .envs(tfrepro.get_envs().filter_map(|(name, value)| Some((name, value?))))
-        .env("TFREPRO", tfrepro.get_program());
+    let mut script = project.around("script", &["-qec", "\"$TFREPRO\" run s.hcl --shell", "/dev/null"]);
     script.envs([("SHELL", "/bin/sh"), ("AWS_PROFILE", "production"), ("NO_COLOR", "1")]);
     let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // Held open until the end, because `script` passes an end of input on as Ctrl-D.

@@ -74,6 +74,19 @@ impl Project {
         command
     }
 
+    /// Another program, in the environment that `command` gives tfrepro, whose path is in `$TFREPRO`.
+    pub fn around(&self, program: &str, arguments: &[&str]) -> Command {
+        let (tfrepro, mut command) = (tfrepro(&[]), Command::new(program));
+        command.args(arguments).current_dir(self.path()).env("TFREPRO", tfrepro.get_program());
+        for (name, value) in tfrepro.get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command
+    }
+
     /// Runs every scenario of the project.
     pub fn run(&self) -> Ran {
         Ran::of(&mut self.command(&["run", ".", "--json"]))

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
+use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::sha256;
@@ -57,6 +58,8 @@ pub struct Lease {
     pub entry: Entry,
     pub binary: PathBuf,
     folder: PathBuf,
+    /// The folder as it was. A damaged entry is installed anew even while it is leased.
+    leased: Handle,
     _in_use: File,
 }
 
@@ -66,18 +69,25 @@ impl Lease {
         self.binary.with_file_name(MEMOS)
     }
 
+    pub fn is_replaced(&self) -> bool {
+        !Handle::from_path(&self.folder).is_ok_and(|now| now == self.leased)
+    }
+
     /// Reads all of it, which is too slow for every run. A damaged entry is installed anew on its next use.
     pub async fn is_damaged(&self) -> bool {
         let entry = self.entry.clone();
         let inspect = move |folder: &Path| {
             let is_whole = entry.installed_bytes.is_none_or(|bytes| bytes == installed_bytes(folder));
-            Ok(!is_whole || sha256(&folder.join(&entry.binary))? != entry.sha256)
+            Ok(is_whole && sha256(&folder.join(&entry.binary))? == entry.sha256)
         };
-        let is_damaged = blocking(&self.folder, inspect).await.unwrap_or(false);
-        if is_damaged {
+        let is_sound = blocking(&self.folder, inspect).await.unwrap_or(false);
+        if self.is_replaced() {
+            return true;
+        }
+        if !is_sound {
             let _ = fs::remove_file(self.folder.join(MANIFEST));
         }
-        is_damaged
+        !is_sound
     }
 }
 
@@ -130,7 +140,13 @@ impl Cache {
             }
         };
         File::open(folder.join(MANIFEST))?.set_modified(SystemTime::now())?;
-        Ok(Lease { binary: folder.join(&entry.binary), folder, entry, _in_use: in_use })
+        Ok(Lease {
+            binary: folder.join(&entry.binary),
+            leased: Handle::from_path(&folder)?,
+            folder,
+            entry,
+            _in_use: in_use,
+        })
     }
 
     fn lock_file(&self, id: &str) -> Result<File> {
@@ -370,6 +386,17 @@ mod tests {
         fs::write(&binary, "9876543210").unwrap();
         fixture.acquire("1").await;
         assert_eq!(fs::read_to_string(&binary).unwrap(), "0123456789");
+    }
+
+    #[tokio::test]
+    async fn a_lease_stays_damaged_after_another_has_installed_its_entry_again() {
+        let fixture = Fixture::new();
+        let (first, second) = (fixture.acquire("1").await, fixture.acquire("1").await);
+        fs::write(&first.binary, "9876543210").unwrap();
+        assert!(first.is_damaged().await);
+        let fresh = fixture.acquire("1").await;
+        assert!(second.is_damaged().await && !fresh.is_damaged().await);
+        assert_eq!(fixture.versions(), ["1"]);
     }
 
     #[tokio::test]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use tokio::process::Command;
 
 use crate::cache::{Installed, Lease};
-use crate::digest::fingerprint;
+use crate::digest::{fingerprint, sha256_of};
 use crate::progress::Task;
 use crate::settings::Source;
 use crate::{Tool, Toolchain, installer};
@@ -60,8 +60,9 @@ impl Toolchain {
             installer::run(&mut add).await?;
             Ok(Installed { binary: python, source: Source::CondaForge.to_string() })
         };
-        let version = fingerprint([PYTHON, requirements]);
-        self.cache.acquire(name, &version, install).await.with_context(|| format!("could not install {name}"))
+        // Any other name would make users fetch their entry again.
+        let version = sha256_of([PYTHON, requirements].concat().as_bytes());
+        self.cache.acquire(name, &version[..12], install).await.with_context(|| format!("could not install {name}"))
     }
 
     /// Writes out files that are embedded in tfrepro. The lease's binary is the first of them.

@@ -178,7 +178,8 @@ impl Run {
         self.unless_broken(edited)
     }
 
-    /// Turns on a modelled service behaviour that is reported or inferred, not certain.
+    /// Turns on a modelled service behaviour that is reported or inferred, not certain. It is a step, so
+    /// check the one before it first.
     pub async fn quirk(&mut self, name: &str) -> Result<(), Error> {
         self.begin("quirk")?;
         let turned_on = self.session.turn_on(&unlocated(name, name.to_owned()), self.steps_ruled).await;

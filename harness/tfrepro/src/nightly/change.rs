@@ -43,20 +43,21 @@ impl Change {
 
     pub fn between(before: Option<&Cell>, now: &Record) -> Option<Self> {
         let verdict = now.verdict?;
+        // With no `affected`, every definite verdict passes, and only the baseline shows a flip.
+        let has_flipped =
+            now.affected.is_none() && before.and_then(Cell::last_definite).is_some_and(|last| last != verdict);
         let worse = match verdict {
-            _ if now.mistake || (now.as_expected && !now.undestroyed.is_empty()) => Self::Inconclusive,
+            _ if now.mistake || (now.as_expected && !has_flipped && !now.undestroyed.is_empty()) => Self::Inconclusive,
             Verdict::Reproduced => Self::Regression,
             Verdict::Correct => Self::Fixed,
             Verdict::Inconclusive => Self::Inconclusive,
         };
         let Some(before) = before else { return Some(if now.passed() { Self::New } else { worse }) };
-        let has_flipped = before.last_definite().is_some_and(|last| last != verdict);
         let (before, is_same) = (&before.record, before.record.verdict == now.verdict);
         match (before.passed(), now.passed()) {
             (false, false) if is_same => None,
             (_, false) => Some(worse),
-            // With no `affected`, every definite verdict passes, and only the baseline shows a flip.
-            (_, true) if has_flipped && now.affected.is_none() => Some(worse),
+            (_, true) if has_flipped => Some(worse),
             (false, true) => Some(Self::Recovered),
             (true, true) => (!is_same).then_some(Self::Foreseen),
         }
@@ -99,5 +100,28 @@ impl Baseline {
         let mut names = Vec::from_iter(missing.map(|(_, cells)| cells[0].record.scenario.as_str()));
         names.sort_unstable();
         (!names.is_empty()).then(|| format!("in the baseline, and not run: {}", names.join(", ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tfrepro_core::verdict::Standing;
+
+    use super::*;
+    use crate::report::tests::record;
+
+    #[test]
+    fn a_failed_destroy_hides_no_flip() {
+        let night = |verdict, undestroyed: &[&str]| Record {
+            verdict: Some(verdict),
+            as_expected: true,
+            standing: Standing::AsExpected,
+            undestroyed: undestroyed.iter().map(|address| (*address).to_owned()).collect(),
+            ..record("")
+        };
+        let before = Cell::new(night(Verdict::Correct, &[]));
+        let change_to = |verdict| Change::between(Some(&before), &night(verdict, &["aws_vpc.a"]));
+        assert_eq!(change_to(Verdict::Reproduced), Some(Change::Regression));
+        assert_eq!(change_to(Verdict::Correct), Some(Change::Inconclusive));
     }
 }

@@ -16,7 +16,7 @@ pub mod record;
 pub mod snippet;
 pub mod summary;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -22,7 +22,7 @@ fn texts() -> impl Iterator<Item = String> {
         .map(|mut rng| (0..rng.usize(1..12)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect())
 }
 
-fn record(text: &str) -> Record {
+pub fn record(text: &str) -> Record {
     let mut stored: serde_json::Value = json!({
         "scenario": "s.hcl", "provider": "p", "version": "1.0.0", "verdict": "reproduced", "as_expected": false, "standing": "regression",
         "attempts": 1, "attempts_reproduced": 1, "modelled": [], "shrugged_off": [], "notes": [], "seconds": 1, "timings": {}, "steps": [],

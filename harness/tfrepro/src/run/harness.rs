@@ -1,7 +1,6 @@
 //! What the runs of one process share.
 
 use std::collections::BTreeSet;
-use std::io::{IsTerminal, stderr, stdin, stdout};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -40,9 +39,8 @@ impl Harness {
     /// From here on, Ctrl-C and SIGTERM end the runs in good order instead of ending the process. A second
     /// Ctrl-C gives up on a destroy too.
     pub fn cancel_on_signal(&self) -> Result<()> {
-        // `nohup` takes the terminal away, and a handler would undo its protection.
-        let hangup =
-            (stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);
+        // A handler would undo the protection of `nohup`.
+        let hangup = Some(SignalKind::hangup()).filter(|kind| !is_ignored(*kind));
         for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
             let (mut received, cancel, abort) = (signal(kind)?, self.cancel.clone(), self.abort.clone());
             tokio::spawn(async move {
@@ -74,7 +72,7 @@ impl Harness {
         leases.extend(self.sidecar.lock().await.iter().flat_map(|(_, own)| own.clone()));
         let mut sound = self.sound.lock().await;
         for lease in leases {
-            if !sound.contains(&lease.binary) && lease.is_damaged().await {
+            if lease.is_replaced() || (!sound.contains(&lease.binary) && lease.is_damaged().await) {
                 return Some(format!("{} {}", lease.entry.name, lease.entry.version));
             }
             sound.insert(lease.binary.clone());
@@ -100,5 +98,15 @@ impl Harness {
         let python = self.toolchain.python("moto", REQUIREMENTS).await?;
         let source = self.toolchain.unpack("sidecar", SIDECAR_FILES).await?;
         slot.insert((Sidecar::start(&python.binary, &source.binary)?, [python, source].map(Arc::new))).0.fork(stopwatch)
+    }
+}
+
+#[allow(unsafe_code, reason = "no safe call reads a signal's disposition without changing it")]
+fn is_ignored(signal: SignalKind) -> bool {
+    // SAFETY: all zeroes are a valid `sigaction`, and with no new action the call only fills in `current`.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal.as_raw_value(), std::ptr::null(), &raw mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
     }
 }
