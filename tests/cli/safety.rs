@@ -42,9 +42,9 @@ fn the_users_state_folder_and_endpoint_stay_untouched() {
           access_key          = "key"
           secret_key          = "secret"
           allowed_account_ids = ["111111111111"]
-          endpoints {{
-            ssm = "{url}"
-            sts = "{url}"
+          endpoints {{ sts = "{url}" }}
+          _ {{
+            endpoints {{ ssm = "{url}" }}
           }}
         }}
         module "shared" {{ source = "../shared" }}"#

@@ -47,6 +47,8 @@ impl Config {
                 file.with_member(parent, name, value)?
             }
         };
+        let data = if let NewValue::Data(data) = value { data } else { &Value::Null };
+        self.admit_input(&path.value.0, data).map_err(no_match)?;
         self.additions.extend(addition);
         self.replace_files(vec![(index, edited)])
     }

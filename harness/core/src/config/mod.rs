@@ -4,6 +4,7 @@ mod addition;
 mod edit;
 mod export;
 mod file;
+mod inputs;
 mod load;
 pub mod outline;
 mod remote;

@@ -172,7 +172,9 @@ fn first_unsafe<'a>(module: &Module, root: &'a Node) -> Option<(&'a Node, &'a st
     let aws_providers = root
         .under("provider")
         .filter(|block| module.provider_source(&block.key).is_ok_and(|source| source.talks_to_aws()));
-    let arguments = aws_providers.flat_map(Node::members).flat_map(|member| match member.members().count() {
+    // Terraform merges the escaping block, `_`, into the one around it.
+    let members = aws_providers.flat_map(|block| block.members().chain(block.under("_")));
+    let arguments = members.flat_map(|member| match member.members().count() {
         1 if member.key == "dynamic" => member.members().map(|generated| (member, generated.key.as_str())).collect(),
         _ if member.key == "dynamic" => member.members().map(|generated| (generated, generated.key.as_str())).collect(),
         _ => vec![(member, member.key.as_str())],

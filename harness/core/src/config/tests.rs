@@ -88,6 +88,31 @@ fn an_edit_that_matches_nothing_is_a_mistake() {
 }
 
 #[test]
+fn a_key_that_a_variables_type_would_drop_is_a_mistake() {
+    let constraint = "map(object({ name = string, size = optional(object({ most = optional(number) })) }))";
+    let call = "module \"m\" {\nsource = \"./m\"\nv = { a = { name = \"a\" } }\n}\n";
+    let (_folder, config) = load(&[
+        ("main.tf", &format!("{call}variable \"v\" {{ type = {constraint} }}")),
+        ("m/main.tf.json", &json!({"variable": {"v": {"type": constraint}}}).to_string()),
+    ]);
+    let complaint = |result: Result<(), Mistake>| result.err().map(|mistake| mistake.to_string()).unwrap_or_default();
+    let set = |text, value: &Value| complaint(config.clone().set(&path(text), &value.clone().into()));
+    assert!(set("module.m.v.a.sise", &Value::Null).contains("did you mean `size`?"));
+    assert_eq!(set("module.m.v.a.size", &Value::Null), "");
+    for (item, expected) in [
+        (json!({"name": "b", "sise": {}}), "did you mean `size`?"),
+        (json!({"name": "b", "size": {"mots": 1}}), "did you mean `most`?"),
+        (json!({"name": "b", "size": {"most": 1}, "wider": true}), ""),
+        (json!({"name": "b"}), ""),
+    ] {
+        let (value, name) = (Value::from(&json!({"b": item})), Located { value: "v".to_owned(), at: path("v").at });
+        for said in [set("module.m.v", &value), complaint(config.clone().set_variable(&name, value.clone()))] {
+            assert!(said.contains(expected) && said.is_empty() == expected.is_empty(), "{item}: {said}");
+        }
+    }
+}
+
+#[test]
 fn the_copy_loses_state_stores_credentials_and_endpoints() {
     let hcl = r#"
         terraform {
@@ -102,10 +127,11 @@ fn the_copy_loses_state_stores_credentials_and_endpoints() {
           dynamic "endpoints" {
             for_each = [1]
           }
+          _ { shared_config_files = ["f"] }
         }
         provider "other" { token = "kept" }
         module "m" { source = "../shared" }"#;
-    let json = json!({"terraform": [{"cloud": {}}], "provider": {"awscc": [{"endpoints": {}, "region": "r", "insecure": true}]}});
+    let json = json!({"terraform": [{"cloud": {}}], "provider": {"awscc": [{"endpoints": {}, "region": "r", "insecure": true, "_": {"profile": "p"}}]}});
     let (_folder, config) = load(&[
         ("main.tf", hcl),
         ("../shared/main.tf.json", &json.to_string()),
@@ -115,11 +141,11 @@ fn the_copy_loses_state_stores_credentials_and_endpoints() {
     ]);
     assert_eq!(
         copied(&config, "main.tf").unwrap(),
-        r#"terraform { required_providers { amazon = { source = "hashicorp/aws", version = ">= 0.0.0" } } } provider "amazon" { region = "eu-west-1" } provider "other" { token = "kept" } module "m" { source = "../shared" }"#
+        r#"terraform { required_providers { amazon = { source = "hashicorp/aws", version = ">= 0.0.0" } } } provider "amazon" { region = "eu-west-1" _ { } } provider "other" { token = "kept" } module "m" { source = "../shared" }"#
     );
     assert_eq!(
         copied(&config, "../shared/main.tf.json").unwrap(),
-        r#"{"terraform":[{}],"provider":{"awscc":[{"region":"r"}]}}"#
+        r#"{"terraform":[{}],"provider":{"awscc":[{"region":"r","_":{}}]}}"#
     );
     assert_eq!(copied(&config, "policy.json").unwrap(), "{}");
     assert_eq!(copied(&config, "terraform.tfstate"), None);

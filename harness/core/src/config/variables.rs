@@ -49,6 +49,7 @@ impl Config {
                 .help(format!("add `variable \"{}\" {{}}` to it", name.value))
                 .suggest(&name.value, declared));
         }
+        self.root_module().type_of(&name.value).admit(&[], &value).map_err(|mistake| mistake.at(&name.at))?;
         self.variables.insert(name.value.clone(), value);
         Ok(())
     }
