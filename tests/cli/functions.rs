@@ -22,6 +22,7 @@ const EXPRESSIONS: &str = r#"
     [trimprefix("aab", "a"), trimsuffix("abb", "b"), join("-", [1, "b"], [true]), split(",", "a,,b"), split(",", ""), split("", "ab")]
     [substr("héllo", 1, 3), substr("hello", -3, -1), substr("hi", 5, 1), substr("hello", 1, 0), replace("a.b", ".", "-"), replace("ab12", "/([0-9])+/", "<$1>")]
     [regex("[a-z]+", "12ab"), regex("(a)(x)?", "a"), regex("(?P<n>\\d+)", "a12"), regexall("\\d", "1a2"), regexall("z", ""), regexall("\\b\\w+", "né x1"), regexall("[\\d\\s]|\\\\d", "٣ 1\\d")]
+    [for class in ["[^[]", "[a-z&&_-]", "[]~~]", "[^]a]", "[+--]", "[--/]", "[\\w-.]", "[a-c--/]", "[[:upper:][]", "[\\p{Greek}\\x41-\\x{43}]", "[\\]\\\\]", "\\[a]"] : regexall(class, "ab[a]&_-~+,./\\BZπ")]
     [jsonencode({ b = [1.5, null], a = "<é&>" }), jsondecode("{\"a\":[1.0,true]}"), can(jsondecode("{"))]
     [tostring(1.50), tostring(true), tostring(null), can(tostring([])), tonumber("1e3"), tobool("false"), can(tobool("yes")), tolist([1]), tomap({ a = 1 })]
     [1 == 1.0, 1 == "1", [1] == [1], { a = null } == {}, !true || true, true ? 1 : 2 + 1, 2 - 1 - 1, "${1}", "a${1}%{ if false }b%{ else }c%{ endif }"]

@@ -39,9 +39,30 @@ pub fn of_compiling(pattern: &Pattern) -> usize {
     pattern.bytes / 32
 }
 
-pub fn of_matching(pattern: &Pattern, arguments: &[Value]) -> usize {
-    let width = pattern.regex.as_str().len().max(pattern.bytes / 1024);
-    width.saturating_mul(arguments.iter().map(of_top).sum()) / 64
+impl Pattern {
+    /// How many states a search may have to follow at once.
+    fn width(&self) -> usize {
+        self.regex.as_str().len().max(self.bytes / 1024)
+    }
+}
+
+/// Of one pass over the text.
+pub fn of_searching(pattern: &Pattern, arguments: &[Value]) -> usize {
+    pattern.width().saturating_mul(arguments.iter().map(of_top).sum()) / 64
+}
+
+/// Of the matches that `function` uses: each has its groups, and finding it may take all the rest of the text.
+/// This searches, and stops at the limit.
+pub fn of_matches(function: &str, pattern: &Pattern, arguments: &[Value]) -> usize {
+    let text = arguments[usize::from(function != "replace")].as_text().unwrap_or_default();
+    let (groups, width, mut cost) = (pattern.regex.captures_len(), pattern.width(), 0);
+    for found in pattern.regex.find_iter(&text) {
+        cost += groups * (1 + of_text(found.len()) * (1 + width / 64)) + width * (text.len() - found.end()) / 4096;
+        if function == "regex" || cost > WORK_LIMIT {
+            break;
+        }
+    }
+    cost
 }
 
 /// Beyond reading its arguments: some functions can make far more than they are given.

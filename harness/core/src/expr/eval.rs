@@ -269,7 +269,10 @@ impl Evaluator<'_> {
             Body::Shallow(apply) | Body::Deep(apply) => apply(&arguments),
             Body::Matching(apply) => {
                 let pattern = pattern::among(name, &arguments).map(|text| self.compiled(text)).transpose()?;
-                self.charge(pattern.as_ref().map_or(0, |pattern| cost::of_matching(pattern, &arguments)))?;
+                if let Some(pattern) = &pattern {
+                    self.charge(cost::of_searching(pattern, &arguments))?;
+                    self.charge(cost::of_matches(name, pattern, &arguments))?;
+                }
                 apply(pattern.as_ref().map(|pattern| &pattern.regex), &arguments)
             }
             Body::Try | Body::Can => unreachable!("lazy functions returned above"),

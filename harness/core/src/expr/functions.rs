@@ -58,8 +58,8 @@ const FUNCTIONS: &[(&str, RangeInclusive<usize>, Body)] = &[
     ("min", 1..=MANY, Deep(|a| reduce(a, f64::min))),
     ("one", 1..=1, Shallow(one)),
     ("range", 1..=3, Deep(range)),
-    ("regex", 2..=2, Matching(|p, a| matches(p, a)?.into_iter().next().ok_or("the pattern does not match".into()))),
-    ("regexall", 2..=2, Matching(|p, a| matches(p, a).map(Value::list))),
+    ("regex", 2..=2, Matching(|p, a| matches(p, a, 1)?.pop().ok_or("the pattern does not match".into()))),
+    ("regexall", 2..=2, Matching(|p, a| matches(p, a, MANY).map(Value::list))),
     ("replace", 3..=3, Matching(replace)),
     ("reverse", 1..=1, Shallow(|a| Ok(Value::list(a[0].as_list()?.iter().rev().cloned())))),
     ("setintersection", 1..=MANY, Deep(|a| { let all = lists(a)?; Ok(set(all[0].iter().filter(|v| all.iter().all(|list| list.contains(v))))) })),
@@ -219,7 +219,7 @@ fn range(arguments: &[Value]) -> Result {
     Ok(Value::list((0..count as usize).map(|position| Value::Number(start + step * position as f64))))
 }
 
-fn matches(pattern: Option<&Regex>, arguments: &[Value]) -> Result<Vec<Value>> {
+fn matches(pattern: Option<&Regex>, arguments: &[Value], most: usize) -> Result<Vec<Value>> {
     let pattern = pattern.ok_or_else(|| arguments[0].is_not("a string"))?;
     let names: Vec<&str> = pattern.capture_names().flatten().collect();
     if !names.is_empty() && names.len() + 1 != pattern.captures_len() {
@@ -231,7 +231,7 @@ fn matches(pattern: Option<&Regex>, arguments: &[Value]) -> Result<Vec<Value>> {
         _ if names.is_empty() => Value::list(found.iter().skip(1).map(text)),
         _ => Value::object(names.iter().map(|name| (*name, text(found.name(name))))),
     };
-    Ok(pattern.captures_iter(&arguments[1].as_text()?).map(describe).collect())
+    Ok(pattern.captures_iter(&arguments[1].as_text()?).take(most).map(describe).collect())
 }
 
 fn replace(pattern: Option<&Regex>, arguments: &[Value]) -> Result {

@@ -1,8 +1,9 @@
 //! Regular expressions, as Terraform reads them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
-use regex::{Captures, Error, Regex, RegexBuilder};
+use itertools::Itertools;
+use regex::{Captures, Error, Match, Regex, RegexBuilder};
 
 use crate::source::Mistake;
 use crate::value::Value;
@@ -16,31 +17,53 @@ pub struct Pattern {
     pub bytes: usize,
 }
 
-/// Go's `\w`, `\d`, `\s` and `\b` know only ASCII. Rust's know Unicode, and compile to a thousand times the size.
-/// To Rust, `\<` and `\>` are the ends of a word.
-fn with_go_escapes(pattern: &str) -> String {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)\\.").expect("the pattern is valid"));
-    let translate = |escape: &Captures<'_>| {
-        match &escape[0] {
-            r"\w" => "[[:word:]]",
-            r"\W" => "[[:^word:]]",
-            r"\d" => "[0-9]",
-            r"\D" => "[^0-9]",
-            r"\s" => r"[\t\n\f\r ]",
-            r"\S" => r"[^\t\n\f\r ]",
-            r"\b" => r"(?-u:\b)",
-            r"\B" => r"(?-u:\B)",
-            r"\<" => "<",
-            r"\>" => ">",
-            other => other,
-        }
-        .to_owned()
+/// Rust reads `[`, `&&`, `--` and `~~` inside a class as operators on sets. To Go they are characters.
+fn in_rusts_dialect(pattern: &str) -> String {
+    const NAMED: &str = r"\[:\^?\w+:\]|\\[wWdDsS]|\\[pP](?:\{.*?\}|.)";
+    const CHARACTER: &str = r"\\x\{.*?\}|\\x..|\\.|[^\\]";
+    let built = |pattern: String| Regex::new(&pattern).expect("the pattern is valid");
+    static GRAMMAR: OnceLock<[Regex; 2]> = OnceLock::new();
+    let [escape_or_class, item] = GRAMMAR.get_or_init(|| {
+        [
+            format!(r"(?s)\\.|\[(\^?)(\]?(?:{NAMED}|\\.|[^\]\\])*)\]"),
+            format!("(?s){NAMED}|({CHARACTER})(?:-({CHARACTER}))?"),
+        ]
+        .map(built)
+    });
+    let character = |found: Match<'_>| match found.as_str() {
+        escaped if escaped.starts_with('\\') => escape(escaped).to_owned(),
+        plain => regex::escape(plain),
     };
-    ESCAPE.replace_all(pattern, translate).into_owned()
+    let translate_item = |item: &Captures<'_>| match item.get(1) {
+        Some(_) => item.iter().skip(1).flatten().map(character).join("-"),
+        None => escape(&item[0]).to_owned(),
+    };
+    let translate = |found: &Captures<'_>| match (found.get(2), &found[0]) {
+        (Some(items), _) => format!("[{}{}]", &found[1], item.replace_all(items.as_str(), translate_item)),
+        (None, boundary @ (r"\b" | r"\B")) => format!("(?-u:{boundary})"),
+        (None, escaped) => escape(escaped).to_owned(),
+    };
+    escape_or_class.replace_all(pattern, translate).into_owned()
+}
+
+/// Go's classes know only ASCII. Rust's know Unicode, and compile to a thousand times the size.
+/// To Rust, `\<` and `\>` are the ends of a word.
+fn escape(gos: &str) -> &str {
+    match gos {
+        r"\w" => "[[:word:]]",
+        r"\W" => "[[:^word:]]",
+        r"\d" => "[0-9]",
+        r"\D" => "[^0-9]",
+        r"\s" => r"[\t\n\f\r ]",
+        r"\S" => r"[^\t\n\f\r ]",
+        r"\<" => "<",
+        r"\>" => ">",
+        other => other,
+    }
 }
 
 fn within(pattern: &str, bytes: usize) -> Result<Option<Pattern>, Mistake> {
-    match RegexBuilder::new(&with_go_escapes(pattern)).size_limit(bytes).build() {
+    match RegexBuilder::new(&in_rusts_dialect(pattern)).size_limit(bytes).build() {
         Ok(regex) => Ok(Some(Pattern { regex, bytes })),
         Err(Error::CompiledTooBig(_)) => Ok(None),
         Err(error) => Err(Mistake::new("the regular expression is not valid").help(error.to_string())),
