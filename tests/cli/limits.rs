@@ -31,6 +31,8 @@ fn a_scenario_has_a_size_a_number_of_steps_a_depth_and_a_bound_on_work() {
         (format!("[1]{} == 1", "[*]".repeat(1000)), "limit of 64 steps"),
         (nested("[for a in range(1000) : ", "a", "]", 4) + " == 1", "2 million operations"),
         ("[for a in range(1000) : regexall(\".{999}${a}\", \"\")] == 1".to_owned(), "2 million operations"),
+        (format!("regexall(\".*[^A-Z]|[A-Z]\", \"{}\") == 1", "A".repeat(200_000)), "2 million operations"),
+        (format!("regexall(\"{}\", \"{}\") == 1", "()".repeat(200), "A".repeat(200_000)), "2 million operations"),
         (nested("replace(", "\"aa\"", ", \"a\", \"aaaaaaaaaaaaaaaa\")", 20) + " == 1", "2 million operations"),
         (nested("[for a in [", "1", "] : [a, a, a, a, a, a, a, a]][0]", 14) + " == 1", "2 million operations"),
         (
@@ -87,11 +89,11 @@ fn a_config_has_a_size_a_number_of_files_and_only_ordinary_ones() {
 #[test]
 fn messages_that_were_cut_give_no_verdict_and_a_chatty_provisioner_cuts_none() {
     let long = "join(\"\", [for a in range(1000) : format(\"%09000d\", a)])";
-    let failing = format!(
-        "output \"o\" {{\nvalue = 1\nprecondition {{\ncondition = random_pet.p.id == \"\"\nerror_message = {long}\n}}\n}}\n"
-    );
+    let unmet = format!("{{\ncondition = random_pet.p.id == \"\"\nerror_message = {long}\n}}\n");
+    let failing = format!("output \"o\" {{\nvalue = 1\nprecondition {unmet}}}\n");
+    let warning = format!("check \"c\" {{\nassert {unmet}}}\n");
     let chatty = "resource \"terraform_data\" \"d\" {\nprovisioner \"local-exec\" { command = \"yes $(printf %01000d 0) | head -n 10000\" }\n}\n";
-    for (config, verdict) in [(failing.as_str(), "inconclusive"), (chatty, "correct")] {
+    for (config, verdict) in [(&*failing, "inconclusive"), (&*warning, "inconclusive"), (chatty, "correct")] {
         let project = Project::new(&format!("{PET}{config}"));
         let ran =
             project.write("s.hcl", format!("{RANDOM}apply {{\nexpect {{\nthat = ok\nsymptom = !ok\n}}\n}}\n")).run();

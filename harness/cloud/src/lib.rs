@@ -194,6 +194,11 @@ impl Cloud {
     pub async fn end_step(&self, outcome: &mut Outcome) -> Result<()> {
         outcome.calls = self.recorder.take_calls();
         outcome.troubles.extend(self.take_troubles());
+        self.ready().await
+    }
+
+    /// Waits until the emulator has loaded, and answers.
+    pub async fn ready(&self) -> Result<()> {
         self.recorder.backend.upstream.emulator.ping().await
     }
 }

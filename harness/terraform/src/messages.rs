@@ -134,9 +134,14 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
     }
     // It does so for a variables file that it cannot read, and plans without that file.
     let overlooked = first_error.filter(|_| finished.ending == Ending::Succeeded);
-    let ending = if overlooked.is_some() { Ending::Failed } else { finished.ending };
+    let ending = if overlooked.is_some() { Ending::Failed } else { ending_of(finished) };
     outcome.troubles.extend(overlooked.map(|error| format!("Terraform went on after an error: {error}")));
     conclude(outcome, ending, errors, &finished.stderr, interrupted);
+}
+
+/// A success of which we lost messages is no evidence either: they hold the warnings and the planned actions.
+fn ending_of(finished: &Finished) -> Ending {
+    if finished.ending == Ending::Succeeded && finished.trouble.is_some() { Ending::Failed } else { finished.ending }
 }
 
 fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stderr: &str, interrupted: bool) {
@@ -172,7 +177,7 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
     outcome.warnings.extend(warnings);
     outcome.troubles.extend(finished.trouble.clone());
     let interrupted = stdout.lines().any(|line| line.starts_with(INTERRUPTED));
-    conclude(outcome, finished.ending, Vec::new(), &(paragraphs.join("\n") + stack), interrupted);
+    conclude(outcome, ending_of(&finished), Vec::new(), &(paragraphs.join("\n") + stack), interrupted);
 }
 
 /// Our own interruption leaves errors too, of cancelled requests and killed provisioners. These it cannot cause.

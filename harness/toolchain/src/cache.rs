@@ -69,8 +69,9 @@ impl Lease {
         self.binary.with_file_name(MEMOS)
     }
 
-    pub fn is_replaced(&self) -> bool {
-        !Handle::from_path(&self.folder).is_ok_and(|now| now == self.leased)
+    /// Whether any process has found it damaged.
+    pub fn is_withdrawn(&self) -> bool {
+        !self.folder.join(MANIFEST).exists() || !Handle::from_path(&self.folder).is_ok_and(|now| now == self.leased)
     }
 
     /// Reads all of it, which is too slow for every run. A damaged entry is installed anew on its next use.
@@ -80,14 +81,15 @@ impl Lease {
             let is_whole = entry.installed_bytes.is_none_or(|bytes| bytes == installed_bytes(folder));
             Ok(is_whole && sha256(&folder.join(&entry.binary))? == entry.sha256)
         };
-        let is_sound = blocking(&self.folder, inspect).await.unwrap_or(false);
-        if self.is_replaced() {
+        let is_sound = blocking(&self.folder, inspect).await.ok();
+        if self.is_withdrawn() {
             return true;
         }
-        if !is_sound {
+        // An error in reading may pass, and the user's own build cannot be fetched again.
+        if !is_sound.unwrap_or(self.entry.is_added_by_user()) {
             let _ = fs::remove_file(self.folder.join(MANIFEST));
         }
-        !is_sound
+        is_sound != Some(true)
     }
 }
 

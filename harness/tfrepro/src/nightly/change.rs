@@ -55,7 +55,7 @@ impl Change {
         let Some(before) = before else { return Some(if now.passed() { Self::New } else { worse }) };
         let (before, is_same) = (&before.record, before.record.verdict == now.verdict);
         match (before.passed(), now.passed()) {
-            (false, false) if is_same => None,
+            (false, false) if is_same && before.as_expected == now.as_expected => None,
             (_, false) => Some(worse),
             (_, true) if has_flipped => Some(worse),
             (false, true) => Some(Self::Recovered),
@@ -111,7 +111,7 @@ mod tests {
     use crate::report::tests::record;
 
     #[test]
-    fn a_failed_destroy_hides_no_flip() {
+    fn a_failed_destroy_on_either_night_hides_no_regression() {
         let night = |verdict, undestroyed: &[&str]| Record {
             verdict: Some(verdict),
             as_expected: true,
@@ -123,5 +123,10 @@ mod tests {
         let change_to = |verdict| Change::between(Some(&before), &night(verdict, &["aws_vpc.a"]));
         assert_eq!(change_to(Verdict::Reproduced), Some(Change::Regression));
         assert_eq!(change_to(Verdict::Correct), Some(Change::Inconclusive));
+
+        let known = Cell::new(night(Verdict::Reproduced, &["aws_vpc.a"]));
+        let unforeseen =
+            Record { as_expected: false, standing: Standing::Regression, ..night(Verdict::Reproduced, &[]) };
+        assert_eq!(Change::between(Some(&known), &unforeseen), Some(Change::Regression));
     }
 }

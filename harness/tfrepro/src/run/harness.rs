@@ -19,7 +19,7 @@ pub struct Harness {
     /// Ends even a destroy.
     pub abort: CancellationToken,
     remotes: Mutex<Vec<(CloudChoice, Arc<Remote>)>>,
-    sidecar: Mutex<Option<(Sidecar, [Arc<Lease>; 2])>>,
+    sidecar: Mutex<Option<(Sidecar, Vec<Arc<Lease>>)>>,
     /// The binaries of the cache entries that were read through and found sound.
     sound: Mutex<BTreeSet<PathBuf>>,
 }
@@ -67,12 +67,11 @@ impl Harness {
         Ok(remote)
     }
 
-    /// Names the first of `leases`, and of the emulator's, that is no longer what was installed.
-    pub async fn find_damaged(&self, mut leases: Vec<Arc<Lease>>) -> Option<String> {
-        leases.extend(self.sidecar.lock().await.iter().flat_map(|(_, own)| own.clone()));
+    /// Names the first of `leases` that is no longer what was installed.
+    pub async fn find_damaged(&self, leases: Vec<Arc<Lease>>) -> Option<String> {
         let mut sound = self.sound.lock().await;
         for lease in leases {
-            if lease.is_replaced() || (!sound.contains(&lease.binary) && lease.is_damaged().await) {
+            if lease.is_withdrawn() || (!sound.contains(&lease.binary) && lease.is_damaged().await) {
                 return Some(format!("{} {}", lease.entry.name, lease.entry.version));
             }
             sound.insert(lease.binary.clone());
@@ -87,17 +86,20 @@ impl Harness {
         }
     }
 
-    /// A private moto. The sidecar starts on first use, and again if it has died.
-    pub async fn emulator(&self, stopwatch: Stopwatch) -> Result<Emulator> {
+    /// A private moto, and the cache entries that it runs from. The sidecar starts on first use, and again if it
+    /// has died or they are damaged.
+    pub async fn emulator(&self, stopwatch: Stopwatch) -> Result<(Emulator, Vec<Arc<Lease>>)> {
         let mut slot = self.sidecar.lock().await;
-        if let Some((sidecar, _)) = &mut *slot
-            && sidecar.is_running()
-        {
-            return sidecar.fork(stopwatch);
-        }
-        let python = self.toolchain.python("moto", REQUIREMENTS).await?;
-        let source = self.toolchain.unpack("sidecar", SIDECAR_FILES).await?;
-        slot.insert((Sidecar::start(&python.binary, &source.binary)?, [python, source].map(Arc::new))).0.fork(stopwatch)
+        slot.take_if(|(sidecar, leases)| !sidecar.is_running() || leases.iter().any(|lease| lease.is_withdrawn()));
+        let (sidecar, leases) = match &*slot {
+            Some(running) => running,
+            None => {
+                let python = self.toolchain.python("moto", REQUIREMENTS).await?;
+                let source = self.toolchain.unpack("sidecar", SIDECAR_FILES).await?;
+                slot.insert((Sidecar::start(&python.binary, &source.binary)?, vec![python.into(), source.into()]))
+            }
+        };
+        Ok((sidecar.fork(stopwatch)?, leases.clone()))
     }
 }
 

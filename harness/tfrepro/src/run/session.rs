@@ -20,6 +20,7 @@ use tfrepro_core::value::Value;
 use tfrepro_core::verdict::{Judge, Verdict};
 use tfrepro_core::version::Release;
 use tfrepro_terraform::{Provider, Setting, Workspace};
+use tfrepro_toolchain::Lease;
 
 use super::custody::Custody;
 use super::gatherer::Gatherer;
@@ -37,6 +38,7 @@ pub struct Session {
     workspace: Workspace,
     setting: Setting,
     pub tools: Tools,
+    emulator_leases: Vec<Arc<Lease>>,
     /// `None` when Terraform has changed the state since it was read.
     state: Option<Arc<State>>,
     dropped: BTreeSet<String>,
@@ -77,10 +79,14 @@ impl Session {
     ) -> Result<Self> {
         let Conditions { cloud: choice, env, uses_relay, gathers_secrets, stopwatch } = conditions;
         let emulator = async {
-            if choice.is_some() { harness.emulator(stopwatch.clone()).await } else { Ok(Emulator::default()) }
+            if choice.is_some() {
+                harness.emulator(stopwatch.clone()).await
+            } else {
+                Ok((Emulator::default(), Vec::new()))
+            }
         };
         // The sidecar goes first: it loads moto while all else gets ready.
-        let (emulator, tools) =
+        let ((emulator, emulator_leases), tools) =
             tokio::try_join!(emulator, Tools::fetch(&harness.toolchain, &mut config, wanted, used))?;
         let (folder, choice) = (Scratch::new()?, choice.unwrap_or_default());
         let tenancy = harness.remote(&choice).await?.map(|remote| Tenancy { account: remote.new_account(), remote });
@@ -105,6 +111,7 @@ impl Session {
             workspace,
             setting,
             tools,
+            emulator_leases,
             state: Some(Arc::default()),
             dropped: BTreeSet::new(),
             setup: None,
@@ -226,7 +233,8 @@ impl Session {
     /// Damage to the cache looks like a provider's panic, or like a gap in the emulator.
     pub async fn rule_on_damage(&self, judge: &mut Judge, is_broken: bool) {
         if (is_broken || self.has_seen_panic || judge.verdict() == Verdict::Inconclusive)
-            && let Some(entry) = self.harness.find_damaged(self.tools.leases()).await
+            && let Some(entry) =
+                self.harness.find_damaged([self.tools.leases(), self.emulator_leases.clone()].concat()).await
         {
             *judge = Judge::default();
             judge.doubt(format!("the cache's copy of {entry} is damaged; the next run fetches it anew"));

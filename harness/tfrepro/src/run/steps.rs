@@ -8,7 +8,9 @@ use futures_util::future::try_join_all;
 use tfrepro_cloud::DEFAULT_REGION;
 use tfrepro_core::expr::Expr;
 use tfrepro_core::outcome::{Outcome, state_names};
-use tfrepro_core::scenario::{Action, CallStep, Check, CheckReport, ImportStep, Scenario, Step, Switch, TerraformStep};
+use tfrepro_core::scenario::{
+    Action, CallStep, Check, CheckReport, DEFAULT_TIMEOUT, ImportStep, Scenario, Step, Switch, TerraformStep,
+};
 use tfrepro_core::source::{Located, Mistake};
 use tfrepro_core::value::{Fields, Value};
 use tfrepro_core::verdict::{Judge, Ruling};
@@ -133,10 +135,9 @@ impl<'a> Player<'a> {
             step.arguments().iter().any(|argument| argument.reads(&["state"]) || argument.reads(&["output"]));
         let state = if reads_state { Some(self.session.state().await?) } else { None };
         let names = self.with_steps(state_names(state.as_deref()));
-        let limit = self.job.step_limit.unwrap_or(Duration::MAX);
         match &step.action {
             Action::Terraform(command) => {
-                let timeout = command.timeout.min(limit);
+                let timeout = self.start_clock(command.timeout).await?;
                 return self
                     .session
                     .terraform(&TerraformStep { timeout, ..command.clone() }, self.scenario.needs(step, "plan"))
@@ -145,7 +146,7 @@ impl<'a> Player<'a> {
             Action::Call(call) => return self.call(call, &names).await,
             Action::Import(import) => {
                 let id = import.id.eval(&names)?.as_text().map_err(|message| import.id.at.mistake(message))?;
-                let import = ImportStep { timeout: import.timeout.min(limit), ..import.clone() };
+                let import = ImportStep { timeout: self.start_clock(import.timeout).await?, ..import.clone() };
                 return self.session.import(&import, self.import_id.insert(id.to_string())).await;
             }
             Action::Mutate(mutation) => {
@@ -162,6 +163,15 @@ impl<'a> Player<'a> {
             Action::Fault(fault) => self.session.cloud.add_fault(fault, names).await?,
         }
         Ok(Outcome::succeeded())
+    }
+
+    /// The time that a step gets. Loading moto must not use up a short one, or it would pass for a hang.
+    async fn start_clock(&self, timeout: Duration) -> Result<Duration> {
+        let timeout = timeout.min(self.job.step_limit.unwrap_or(Duration::MAX));
+        if timeout < DEFAULT_TIMEOUT {
+            self.session.harness.cancel.run_until_cancelled(self.session.cloud.ready()).await.transpose()?;
+        }
+        Ok(timeout)
     }
 
     async fn call(&mut self, call: &CallStep, names: &Fields) -> Result<Outcome> {

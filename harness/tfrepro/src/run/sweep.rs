@@ -44,7 +44,7 @@ async fn destroy(harness: &Arc<Harness>, pending: &mut Pending) -> Result<()> {
     let remote = harness.remote(&ledger.cloud).await?;
     let tenancy = remote.map(|remote| Tenancy { remote, account: ledger.account.clone() });
     let (cloud, scratch) =
-        (Cloud::start(harness.emulator(Stopwatch::default()).await?, tenancy).await?, Scratch::new()?);
+        (Cloud::start(harness.emulator(Stopwatch::default()).await?.0, tenancy).await?, Scratch::new()?);
     let setting = Setting {
         terraform,
         cli: ledger.cli,
