@@ -1,5 +1,7 @@
 //! The manual's own commands and scenarios.
 
+mod rust_example;
+
 use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -50,4 +52,17 @@ fn the_page_on_bug_reports_goes_from_a_broken_config_to_a_replay() {
 #[test]
 fn the_first_scenario_reproduces_its_bug() {
     follow("docs/first-scenario.md");
+}
+
+#[test]
+fn the_language_page_opens_with_a_scenario_that_gives_both_verdicts() {
+    let (project, (_, scenario)) = (Project::new(""), blocks("docs/language.md").remove(0));
+    let ran = project.write("s.hcl", scenario.replace("../..", env!("CARGO_MANIFEST_DIR"))).run();
+    let verdicts = Vec::from_iter(ran.exits(0).results().iter().map(|result| result["verdict"].clone()));
+    assert_eq!(verdicts, ["reproduced", "correct"]);
+}
+
+#[test]
+fn the_rust_page_shows_the_example_that_is_run() {
+    assert_eq!(blocks("docs/rust.md")[0].1, include_str!("manual/rust_example.rs"));
 }

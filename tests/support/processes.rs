@@ -1,9 +1,10 @@
 //! A run that is held in the middle of an apply, and the processes that it has started.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
+use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 use super::{Project, Ran};
 
@@ -26,14 +27,18 @@ impl Process {
 
 /// Zombies aside.
 pub fn living() -> Vec<Process> {
-    let listing = Ran::of(Command::new("ps").args(["-A", "-ww", "-o", "pid=,ppid=,stat=,args="])).stdout;
-    let parse = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [id, parent, state, ref command @ ..] if !state.starts_with('Z') => {
-            Some(Process { id: id.parse().ok()?, parent: parent.parse().ok()?, command: command.join(" ") })
-        }
-        _ => None,
+    let mut system = System::new().unwrap();
+    let details = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
+    let describe = |process: &sysinfo::Process| Process {
+        id: process.pid().as_u32().cast_signed(),
+        parent: process.parent().map_or(0, |parent| parent.as_u32().cast_signed()),
+        command: process.cmd().join(" ".as_ref()).to_string_lossy().into_owned(),
     };
-    listing.lines().filter_map(parse).collect()
+    let all = system.processes().values().filter(|process| process.status() != ProcessStatus::Zombie);
+    let mut living = Vec::from_iter(all.map(describe));
+    living.sort_by_key(|process| process.id);
+    living
 }
 
 /// Parents come before their children.
