@@ -100,7 +100,6 @@ const PROVISIONER_KILLED: &[&str] = &["': signal: ", "': exit status 137", "': e
 
 /// Adds one command's messages to the outcome of its step.
 pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
-    outcome.troubles.extend(finished.trouble.clone());
     let (mut errors, mut warnings) = (Vec::new(), BTreeSet::from_iter(outcome.warnings.clone()));
     let (mut interrupted, mut first_error) = (false, None);
     for line in String::from_utf8_lossy(&finished.stdout).lines() {
@@ -134,17 +133,22 @@ pub fn absorb(outcome: &mut Outcome, finished: &Finished) {
     }
     // It does so for a variables file that it cannot read, and plans without that file.
     let overlooked = first_error.filter(|_| finished.ending == Ending::Succeeded);
-    let ending = if overlooked.is_some() { Ending::Failed } else { ending_of(finished) };
-    outcome.troubles.extend(overlooked.map(|error| format!("Terraform went on after an error: {error}")));
-    conclude(outcome, ending, errors, &finished.stderr, interrupted);
+    let overlooked = overlooked.map(|error| format!("Terraform went on after an error: {error}"));
+    let troubles = finished.trouble.clone().into_iter().chain(overlooked).collect();
+    conclude(outcome, finished.ending, troubles, errors, &finished.stderr, interrupted);
 }
 
-/// A success of which we lost messages is no evidence either: they hold the warnings and the planned actions.
-fn ending_of(finished: &Finished) -> Ending {
-    if finished.ending == Ending::Succeeded && finished.trouble.is_some() { Ending::Failed } else { finished.ending }
-}
-
-fn conclude(outcome: &mut Outcome, ending: Ending, mut errors: Vec<String>, stderr: &str, interrupted: bool) {
+/// With any `troubles`, even a success is no evidence: cut messages held the warnings and the planned actions.
+fn conclude(
+    outcome: &mut Outcome,
+    ending: Ending,
+    troubles: Vec<String>,
+    mut errors: Vec<String>,
+    stderr: &str,
+    interrupted: bool,
+) {
+    let ending = if ending == Ending::Succeeded && !troubles.is_empty() { Ending::Failed } else { ending };
+    outcome.troubles.extend(troubles);
     outcome.ok = ending == Ending::Succeeded;
     outcome.timed_out = ending == Ending::TimedOut;
     outcome.was_stopped = interrupted || !matches!(ending, Ending::Succeeded | Ending::Failed);
@@ -175,9 +179,15 @@ pub fn absorb_text(outcome: &mut Outcome, finished: Finished) {
     let stdout = String::from_utf8_lossy(&finished.stdout);
     let warnings = stdout.split("\nWarning: ").skip(1).map(|warning| warning.split_whitespace().join(" "));
     outcome.warnings.extend(warnings);
-    outcome.troubles.extend(finished.trouble.clone());
     let interrupted = stdout.lines().any(|line| line.starts_with(INTERRUPTED));
-    conclude(outcome, ending_of(&finished), Vec::new(), &(paragraphs.join("\n") + stack), interrupted);
+    conclude(
+        outcome,
+        finished.ending,
+        Vec::from_iter(finished.trouble),
+        Vec::new(),
+        &(paragraphs.join("\n") + stack),
+        interrupted,
+    );
 }
 
 /// Our own interruption leaves errors too, of cancelled requests and killed provisioners. These it cannot cause.

@@ -28,16 +28,17 @@ impl NewValue {
     /// Refuses text that is more or less than one expression.
     pub fn source(text: &str) -> Result<Self, Mistake> {
         let text = text.trim();
+        if hcl::parse::<Expression>(text).is_some() {
+            return Ok(Self::Source(text.to_owned()));
+        }
         // A heredoc ends with a line break, and a comment would swallow what follows it.
-        let whole = format!("({text}\n)");
-        let parsed =
-            match (hcl::parse::<Expression>(text), hcl::parse(&whole)) {
-                (Some(_), _) => Ok(text.to_owned()),
-                (None, Some(Expression::Parenthesis(_))) => Ok(whole),
-                _ => Err(Mistake::new(format!("`{text}` is not one Terraform expression"))
-                    .help("use `set` for a plain value")),
-            };
-        parsed.map(Self::Source)
+        match hcl::expression(text) {
+            Some((whole, Expression::Parenthesis(_))) => Ok(Self::Source(whole.text.clone())),
+            _ => {
+                Err(Mistake::new(format!("`{text}` is not one Terraform expression"))
+                    .help("use `set` for a plain value"))
+            }
+        }
     }
 }
 

@@ -62,8 +62,8 @@ fn escape(gos: &str) -> &str {
     }
 }
 
-fn within(pattern: &str, bytes: usize) -> Result<Option<Pattern>, Mistake> {
-    match RegexBuilder::new(&in_rusts_dialect(pattern)).size_limit(bytes).build() {
+fn within(translated: &str, bytes: usize) -> Result<Option<Pattern>, Mistake> {
+    match RegexBuilder::new(translated).size_limit(bytes).build() {
         Ok(regex) => Ok(Some(Pattern { regex, bytes })),
         Err(Error::CompiledTooBig(_)) => Ok(None),
         Err(error) => Err(Mistake::new("the regular expression is not valid").help(error.to_string())),
@@ -72,11 +72,12 @@ fn within(pattern: &str, bytes: usize) -> Result<Option<Pattern>, Mistake> {
 
 /// Quick, whatever its size.
 pub fn check_syntax(pattern: &str) -> Result<(), Mistake> {
-    within(pattern, 0).map(drop)
+    within(&in_rusts_dialect(pattern), 0).map(drop)
 }
 
 pub fn compile(pattern: &str) -> Result<Pattern, Mistake> {
-    let compiled = SIZES.into_iter().find_map(|bytes| within(pattern, bytes).transpose());
+    let translated = in_rusts_dialect(pattern);
+    let compiled = SIZES.into_iter().find_map(|bytes| within(&translated, bytes).transpose());
     compiled.unwrap_or_else(|| {
         Err(Mistake::new("the regular expression is past the limit of 10 MB, compiled").help("use fewer repeats"))
     })
