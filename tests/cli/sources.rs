@@ -100,6 +100,24 @@ fn a_network_mirror_lists_and_serves_any_namespace() {
 }
 
 #[test]
+fn a_network_mirrors_url_is_read_as_terraform_reads_it() {
+    let mirror = |url: &str| format!("provider_installation {{\n  network_mirror {{ url = \"{url}\" }}\n}}\n");
+    let index = json!({ "versions": { "3.6.3": {} } }).to_string();
+    let server =
+        https::serve(HashMap::from([("/m/registry.terraform.io/example/random/index.json".to_owned(), index.into())]));
+    // With no final slash, the last segment is no folder.
+    let fixture =
+        Fixture::new("example/random", &mirror(&format!("https://{}/m/x", server.host)), &server.authority_pem);
+    fixture.run("registry", "3.6").exits(2).says("write one of: 3.6.3");
+
+    // A token must not travel in the clear.
+    let plain = Decoy::new();
+    let fixture = Fixture::new("example/random", &mirror(&plain.url), &server.authority_pem);
+    fixture.run("registry", "latest").exits(3).says("must be an https URL");
+    plain.assert_untouched();
+}
+
+#[test]
 fn a_registry_lists_releases_and_terraform_refuses_an_unsigned_one() {
     let ((os, arch), base) = (platform(), "/v1/example/random");
     let sum = hex::encode(Sha256::digest(archive()));
@@ -142,17 +160,27 @@ fn a_filesystem_mirror_is_only_read() {
     let (mirror, (os, arch)) = (Project::new(""), platform());
     let packed = format!("registry.terraform.io/example/random/terraform-provider-random_3.6.3_{os}_{arch}.zip");
     mirror.write(&packed, archive());
+    // Terraform takes none of these for a release.
+    for stray in [
+        "terraform-provider-random_3.7.0_SHA256SUMS".to_owned(),
+        format!("terraform-provider-other_3.8.0_{os}_{arch}.zip"),
+        "3.9.0/notes.txt".to_owned(),
+    ] {
+        mirror.write(&format!("registry.terraform.io/example/random/{stray}"), "");
+    }
     let method = format!(
         "filesystem_mirror {{\npath = \"{}\"\ninclude = [\"example/*\"]\n}}\ndirect {{ exclude = [\"example/*\"] }}",
         mirror.path().display()
     );
-    let fixture = Fixture::new(
-        "example/random",
-        &format!("provider_installation {{\n{method}\n}}\n"),
-        &https::serve(HashMap::new()).authority_pem,
-    );
+    let cli_config = format!("provider_installation {{\n{method}\n}}\n");
+    let fixture = Fixture::new("example/random", &cli_config, &https::serve(HashMap::new()).authority_pem);
     fixture.run("registry", "latest").gives("s", "correct");
     assert!(mirror.path().join(packed).exists());
+
+    let unpacked = format!("registry.terraform.io/example/random/3.6.4/{os}_{arch}");
+    mirror.write(&format!("{unpacked}/terraform-provider-random"), "");
+    let fixture = Fixture::new("example/random", &cli_config, &https::serve(HashMap::new()).authority_pem);
+    fixture.run("registry", "3.6").exits(2).says("write one of: 3.6.3, 3.6.4");
 }
 
 #[test]

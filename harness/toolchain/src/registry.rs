@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use reqwest::Url;
 use serde_json::{Value as Json, json};
 use tfrepro_core::provider::ProviderSource;
@@ -46,19 +46,30 @@ pub async fn versions(client: &reqwest::Client, config: &CliConfig, provider: &P
                 names.extend(releases.filter_map(|release| release["version"].as_str().map(str::to_owned)));
             }
             Method::NetworkMirror(base) => {
-                let index = Url::parse(&format!("{}/{}/index.json", base.trim_end_matches('/'), provider.qualified()))?;
+                let index = Url::parse(&base)?.join(&format!("./{}/index.json", provider.qualified()))?;
+                ensure!(index.scheme() == "https", "a network_mirror must be an https URL");
                 let listing = get(index.clone(), index.authority()).await?;
                 names.extend(listing["versions"].as_object().into_iter().flat_map(|releases| releases.keys().cloned()));
             }
             Method::FilesystemMirror(root) => {
-                // An unpacked release is a folder named for it; a packed one is NAME_VERSION_OS_ARCH.zip.
                 let entries = fs::read_dir(root.join(provider.qualified())).into_iter().flatten().flatten();
-                let version = |name: String| name.split('_').nth(1).unwrap_or(&name).to_owned();
-                names.extend(entries.map(|entry| version(entry.file_name().display().to_string())));
+                names.extend(entries.filter_map(|entry| mirrored_version(&entry.path(), provider)));
             }
         }
     }
     Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
+}
+
+/// A release is `terraform-provider-NAME_VERSION_OS_ARCH.zip`, or unpacked in `VERSION/OS_ARCH/`.
+fn mirrored_version(entry: &Path, provider: &ProviderSource) -> Option<String> {
+    let name = entry.file_name()?.to_str()?.to_lowercase();
+    let is_platform = |text: &str| text.matches('_').count() == 1;
+    if let Some(packed) = name.strip_prefix(&format!("terraform-provider-{}_", provider.name)) {
+        let (version, platform) = packed.strip_suffix(".zip")?.split_once('_')?;
+        return is_platform(platform).then(|| version.to_owned());
+    }
+    let mut inside = fs::read_dir(entry).ok()?.flatten();
+    inside.any(|build| build.path().is_dir() && is_platform(&build.file_name().to_string_lossy())).then_some(name)
 }
 
 /// Terraform does the download, and checks hashes and signatures as it would for the user.
