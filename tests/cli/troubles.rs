@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::processes::HeldRun;
+use crate::support::processes::{HeldRun, living, wait_until};
 use crate::support::{PARAMETER, PET, Project, RANDOM, Ran};
 
 const ANY_FAILURE: &str = "expect {\n  that = ok\n  symptom = !ok\n}";
@@ -91,6 +91,27 @@ fn a_kill_from_outside_is_inconclusive() {
             .for_each(|process| process.signal(signal));
         let ran = if signal == Signal::TERM { run.finish().1 } else { run.release() };
         ran.exits(3).is_inconclusive("held", cause);
+    }
+}
+
+#[test]
+fn no_protocol_goes_on_retrying_a_dead_emulator() {
+    let later = r#"
+        resource "aws_sqs_queue" "query" { name = aws_sns_topic.first.name }
+        resource "aws_key_pair" "ec2" { public_key = aws_sns_topic.first.name }
+        resource "aws_s3_bucket" "s3" { bucket = aws_sns_topic.first.name }
+        resource "aws_route53_zone" "rest_xml" { name = aws_sns_topic.first.name }
+        resource "aws_ecr_repository" "json" { name = aws_sns_topic.first.name }
+        resource "aws_api_gateway_rest_api" "rest_json" { name = aws_sns_topic.first.name }"#;
+    // The first is built on version 1 of the Go SDK, which retries an error that it cannot parse.
+    for version in ["3.5.0", "6.46.0"] {
+        let run = HeldRun::before(later, "20m", &["--provider-version", version]);
+        let terraform = run.descendants_named("terraform apply")[0].id;
+        run.descendants_named("main.py").iter().for_each(|process| process.signal(Signal::KILL));
+        run.project.write("released", "");
+        // Its 25 retries would outlast this wait, as the step's timeout does.
+        wait_until("the provider gives up", || living().iter().all(|process| process.id != terraform));
+        run.finish().1.exits(3).is_inconclusive("held", "the emulator stopped");
     }
 }
 

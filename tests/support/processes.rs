@@ -74,6 +74,15 @@ impl HeldRun {
     }
 
     pub fn with_timeout(timeout: &str, options: &[&str]) -> Self {
+        Self::before(
+            "resource \"aws_sns_topic\" \"second\" { display_name = aws_sns_topic.first.name }",
+            timeout,
+            options,
+        )
+    }
+
+    /// `later` has resources that depend on `aws_sns_topic.first`, and so are made after the release.
+    pub fn before(later: &str, timeout: &str, options: &[&str]) -> Self {
         let project = Project::new("");
         let folder = project.path().display();
         let config = format!(
@@ -83,9 +92,7 @@ impl HeldRun {
                 command = "cd '{folder}'; touch held; until [ -e released ]; do sleep 0.1; done"
               }}
             }}
-            resource "aws_sns_topic" "second" {{
-              display_name = aws_sns_topic.first.name
-            }}"#
+            {later}"#
         );
         project.write("main.tf", config).scenario(
             "held",

@@ -112,7 +112,7 @@ impl Proxy {
                 let response = Arc::clone(&proxy).respond(request, route).await.and_then(into_hyper);
                 response.or_else(|error| {
                     proxy.recorder.backend.upstream.note_trouble(error.to_string());
-                    into_hyper(Response::plain(403, &format!("tfrepro: {error}")))
+                    into_hyper(Response::refusal(403, &format!("tfrepro: {error}")))
                 })
             }
         });
@@ -145,7 +145,7 @@ impl Proxy {
             return Ok(Response { status: 200, headers: Vec::new(), body: Vec::new() });
         }
         let Some(request) = from_hyper(request, host).await? else {
-            return Ok(Response::plain(400, "tfrepro: the request was cut short"));
+            return Ok(Response::refusal(400, "tfrepro: the request was cut short"));
         };
         if is_direct {
             return Ok(self.recorder.backend.answer_directly(&request).await);

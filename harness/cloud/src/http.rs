@@ -36,8 +36,11 @@ impl Response {
         header(&self.headers, name)
     }
 
-    pub fn plain(status: u16, text: &str) -> Self {
-        Self { status, headers: vec![("content-type".into(), "text/plain".into())], body: text.into() }
+    /// An error for a client whose protocol is not known. Version 1 of the Go SDK retries an error that it
+    /// cannot parse; its JSON readers parse this one, and its XML readers take it for an empty document.
+    pub fn refusal(status: u16, text: &str) -> Self {
+        let body = serde_json::json!({ "message": text }).to_string().replace('<', "\\u003c").replace('&', "\\u0026");
+        Self { status, headers: vec![("content-type".into(), "application/json".into())], body: body.into() }
     }
 }
 

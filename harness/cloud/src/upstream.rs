@@ -125,7 +125,9 @@ impl Upstream {
     pub async fn gap(&self, request: &Request, trouble: String) -> Response {
         let error = AwsError { code: GAP_CODE.to_owned(), message: format!("tfrepro: {trouble}") };
         self.note_trouble(trouble);
-        self.encode_error(request, &error, Some(400)).await.unwrap_or_else(|_| Response::plain(400, &error.to_string()))
+        self.encode_error(request, &error, Some(400))
+            .await
+            .unwrap_or_else(|_| Response::refusal(400, &error.to_string()))
     }
 
     /// Fails with a `Mistake` if `input` does not fit the operation.
