@@ -125,7 +125,9 @@ fn a_change_that_does_not_repeat_is_flaky_and_no_failure() {
     nights.shelf.project.write("more.tf", config);
     let ran = nights.run("after", &["--releases", "last:1", "--baseline", "@before"]);
     assert_eq!(cells(ran.exits(0), &["verdict", "flaky", "change"]), ["correct true null"]);
-    assert!(nights.out.read("after/summary.md").contains("flaky: another run was reproduced"));
+    for report in ["after/summary.md", "after/junit.xml"] {
+        assert!(nights.out.read(report).contains("flaky: another run was reproduced"), "{report}");
+    }
 }
 
 #[test]

@@ -39,7 +39,8 @@ pub fn render(cases: impl Iterator<Item = TestCase>) -> Result<String> {
         suite.add_test_cases(runs.to_vec()).set_time(runs.iter().flat_map(|case| case.time).sum());
         report.add_test_suite(suite);
     }
-    Ok(report.to_string()?)
+    // Jenkins's schema allows this count on a suite, but not on the root, which comes first.
+    Ok(report.to_string()?.replacen(&format!(" skipped=\"{}\"", report.skipped), "", 1))
 }
 
 pub fn status(record: &Record) -> TestCaseStatus {
@@ -62,7 +63,6 @@ pub fn case(record: &Record, mut status: TestCaseStatus, message: String) -> Tes
     case.set_classname(&record.scenario).set_time(time);
     if record.verdict.is_some() {
         let (title, remarks, evidence) = (&record.title, record.remarks.join("\n"), &record.evidence);
-        case.add_property(("verdict".to_owned(), kind));
         case.set_system_out(format!("{title}: {}\n{remarks}\n{evidence}", record.verdict_text()));
     }
     case

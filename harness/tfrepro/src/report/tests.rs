@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser};
 use quick_junit::TestCaseStatus;
+use quick_xml::events::Event as XmlEvent;
 use serde_json::json;
 use tfrepro_core::hcl;
 use tfrepro_core::value::Value;
@@ -78,6 +79,36 @@ fn junit_and_html() {
         let page = super::nightly::html::render(&night);
         assert_eq!(unescaped_between(&page, "<pre>", "</pre>"), format!("({text})"));
         assert_eq!(unescaped_between(&page, "<th scope=\"row\">", "<small>"), text);
+    }
+}
+
+/// Jenkins's xUnit plugin refuses a report that has more than its schema allows.
+#[test]
+fn junit_has_only_what_strict_readers_know() {
+    let allowed = |element: &str| match element {
+        "testsuites" => "name time tests failures errors",
+        "testsuite" => "name time tests failures errors skipped",
+        "testcase" => "name time classname",
+        "failure" | "error" | "skipped" => "type message",
+        "system-out" | "system-err" => "",
+        other => panic!("<{other}>"),
+    };
+    let statuses = [TestCaseStatus::success(), TestCaseStatus::skipped(), TestCaseStatus::non_success(junit::FAILURE)];
+    let cases = statuses.map(|status| junit::case(&record("t"), status, String::new()));
+    let xml = junit::render(cases.into_iter().chain([junit::interruption()])).unwrap();
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    loop {
+        match reader.read_event().unwrap() {
+            XmlEvent::Start(tag) | XmlEvent::Empty(tag) => {
+                let allowed = allowed(str::from_utf8(tag.name().as_ref()).unwrap());
+                for attribute in tag.attributes() {
+                    let name = attribute.unwrap().key;
+                    assert!(allowed.split(' ').any(|known| known.as_bytes() == name.as_ref()), "{name:?} in {xml}");
+                }
+            }
+            XmlEvent::Eof => break,
+            _ => {}
+        }
     }
 }
 

@@ -43,7 +43,8 @@ fn junit_case(cell: &Cell, has_baseline: bool) -> TestCase {
         _ => TestCaseStatus::skipped(),
     };
     let mut case = junit::case(&cell.record, status, finding(cell));
-    case.add_properties(cell.flaky.then_some(("flaky", "true")));
+    // A case that passes shows no message.
+    case.system_err = cell.flaky.then(|| finding(cell).into());
     case
 }
 
