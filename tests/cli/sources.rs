@@ -165,9 +165,13 @@ fn a_filesystem_mirror_is_only_read() {
         "terraform-provider-random_3.7.0_SHA256SUMS".to_owned(),
         format!("terraform-provider-other_3.8.0_{os}_{arch}.zip"),
         "3.9.0/notes.txt".to_owned(),
+        format!("terraform-provider-random_3.10.0_{os}_{arch}.zip/notes.txt"),
+        format!("linked/{os}_{arch}/terraform-provider-random"),
     ] {
         mirror.write(&format!("registry.terraform.io/example/random/{stray}"), "");
     }
+    let releases = mirror.path().join("registry.terraform.io/example/random");
+    std::os::unix::fs::symlink("linked", releases.join("3.11.0")).unwrap();
     let method = format!(
         "filesystem_mirror {{\npath = \"{}\"\ninclude = [\"example/*\"]\n}}\ndirect {{ exclude = [\"example/*\"] }}",
         mirror.path().display()
@@ -177,10 +181,12 @@ fn a_filesystem_mirror_is_only_read() {
     fixture.run("registry", "latest").gives("s", "correct");
     assert!(mirror.path().join(packed).exists());
 
-    let unpacked = format!("registry.terraform.io/example/random/3.6.4/{os}_{arch}");
-    mirror.write(&format!("{unpacked}/terraform-provider-random"), "");
+    // It follows a link to an unpacked build, and allows more after the platform.
+    std::fs::create_dir(releases.join("3.6.4")).unwrap();
+    std::os::unix::fs::symlink(format!("../linked/{os}_{arch}"), releases.join(format!("3.6.4/{os}_{arch}"))).unwrap();
+    std::fs::write(releases.join(format!("terraform-provider-random_3.6.5_{os}_{arch}_v1.zip")), "").unwrap();
     let fixture = Fixture::new("example/random", &cli_config, &https::serve(HashMap::new()).authority_pem);
-    fixture.run("registry", "3.6").exits(2).says("write one of: 3.6.3, 3.6.4");
+    fixture.run("registry", "3.6").exits(2).says("write one of: 3.6.3, 3.6.4, 3.6.5");
 }
 
 #[test]

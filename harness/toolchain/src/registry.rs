@@ -8,6 +8,7 @@ use reqwest::Url;
 use serde_json::{Value as Json, json};
 use tfrepro_core::provider::ProviderSource;
 use tfrepro_core::version::Version;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::cli_config::{CliConfig, Method};
 use crate::{installer, package};
@@ -51,25 +52,26 @@ pub async fn versions(client: &reqwest::Client, config: &CliConfig, provider: &P
                 let listing = get(index.clone(), index.authority()).await?;
                 names.extend(listing["versions"].as_object().into_iter().flat_map(|releases| releases.keys().cloned()));
             }
-            Method::FilesystemMirror(root) => {
-                let entries = fs::read_dir(root.join(provider.qualified())).into_iter().flatten().flatten();
-                names.extend(entries.filter_map(|entry| mirrored_version(&entry.path(), provider)));
-            }
+            Method::FilesystemMirror(root) => names.extend(mirrored_versions(&root, provider)),
         }
     }
     Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
 }
 
 /// A release is `terraform-provider-NAME_VERSION_OS_ARCH.zip`, or unpacked in `VERSION/OS_ARCH/`.
-fn mirrored_version(entry: &Path, provider: &ProviderSource) -> Option<String> {
-    let name = entry.file_name()?.to_str()?.to_lowercase();
-    let is_platform = |text: &str| text.matches('_').count() == 1;
-    if let Some(packed) = name.strip_prefix(&format!("terraform-provider-{}_", provider.name)) {
-        let (version, platform) = packed.strip_suffix(".zip")?.split_once('_')?;
-        return is_platform(platform).then(|| version.to_owned());
-    }
-    let mut inside = fs::read_dir(entry).ok()?.flatten();
-    inside.any(|build| build.path().is_dir() && is_platform(&build.file_name().to_string_lossy())).then_some(name)
+/// Like Terraform, this follows no link between the root and those.
+fn mirrored_versions(root: &Path, provider: &ProviderSource) -> Vec<String> {
+    let (folder, prefix) = (root.join(provider.qualified()), format!("terraform-provider-{}_", provider.name));
+    let version = |entry: DirEntry| {
+        let inside = entry.path().strip_prefix(&folder).ok()?.to_str()?.to_lowercase();
+        if let Some((version, platform)) = inside.split_once('/') {
+            return (entry.path().is_dir() && platform.matches('_').count() == 1).then(|| version.to_owned());
+        }
+        let (version, platform) = inside.strip_prefix(&prefix)?.strip_suffix(".zip")?.split_once('_')?;
+        (!entry.file_type().is_dir() && platform.contains('_')).then(|| version.to_owned())
+    };
+    let is_on_the_way = |entry: &DirEntry| folder.starts_with(entry.path()) || entry.path().starts_with(&folder);
+    WalkDir::new(root).max_depth(5).into_iter().filter_entry(is_on_the_way).flatten().filter_map(version).collect()
 }
 
 /// Terraform does the download, and checks hashes and signatures as it would for the user.
