@@ -10,6 +10,7 @@ use tfrepro_core::value::Value;
 
 use super::record::Record;
 use super::{junit, markdown, shell_words};
+use crate::nightly::{Cell, Change, Night};
 
 /// Pieces that mean something in one format or another.
 const PIECES: &[&str] = &[
@@ -74,8 +75,7 @@ fn junit_and_html() {
         let case = junit::case(&record(&text), TestCaseStatus::non_success(junit::FAILURE), String::new());
         let xml = junit::render([case].into_iter()).unwrap();
         assert_eq!(unescaped_between(&xml, "type=\"reproduced\">", "</failure>"), format!("({text})"));
-        let night =
-            crate::nightly::Night { results: vec![crate::nightly::Cell::new(record(&text))], ..Default::default() };
+        let night = Night { results: vec![Cell::new(record(&text))], ..Default::default() };
         let page = super::nightly::html::render(&night);
         assert_eq!(unescaped_between(&page, "<pre>", "</pre>"), format!("({text})"));
         assert_eq!(unescaped_between(&page, "<th scope=\"row\">", "<small>"), text);
@@ -93,9 +93,19 @@ fn junit_has_only_what_strict_readers_know() {
         "system-out" | "system-err" => "",
         other => panic!("<{other}>"),
     };
-    let statuses = [TestCaseStatus::success(), TestCaseStatus::skipped(), TestCaseStatus::non_success(junit::FAILURE)];
-    let cases = statuses.map(|status| junit::case(&record("t"), status, String::new()));
-    let xml = junit::render(cases.into_iter().chain([junit::interruption()])).unwrap();
+    // A nightly has every kind of case that `run` has, and more.
+    let cell = |change| Cell { change, flaky: true, ..Cell::new(record("t")) };
+    let night = Night {
+        has_baseline: true,
+        interrupted: true,
+        results: vec![cell(None), cell(Some(Change::Regression))],
+        mistakes: vec![json!({ "file": "s.hcl", "line": 1, "message": "m" })],
+        ..Default::default()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    super::nightly::write(folder.path(), &night).unwrap();
+    let xml = std::fs::read_to_string(folder.path().join("junit.xml")).unwrap();
+    assert!(["<failure", "<error", "<skipped", "<system-err"].iter().all(|tag| xml.contains(tag)), "{xml}");
     let mut reader = quick_xml::Reader::from_str(&xml);
     loop {
         match reader.read_event().unwrap() {
