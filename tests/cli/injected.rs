@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::process::Signal;
 
-use crate::support::processes::{HeldRun, Process, living, wait_until};
+use crate::support::processes::{HeldRun, Process, descendants_of, living, wait_until};
 use crate::support::{PARAMETER, PET, Project, RANDOM, Ran, SmallCache, cached_binary, entries};
 
 const ANY_FAILURE: &str = "expect {\nthat = ok\nsymptom = !ok\n}";
@@ -128,6 +128,20 @@ fn an_interruption_at_any_stage_exits_130_with_the_finished_results() {
             out.read("junit.xml").contains("tests=\"2\"") && out.read("junit.xml").contains("some runs are missing")
         );
     }
+}
+
+#[test]
+fn an_interruption_does_not_wait_for_the_emulator_to_start() {
+    let project = Project::new(PARAMETER);
+    let child = spawn(&mut project.scenario("s", &format!("apply {{\n{ANY_FAILURE}\n}}")).command(&["run", "."]));
+    let harness = Process::of(&child);
+    let sidecar = || descendants_of(&harness).into_iter().find(|process| process.command.contains("main.py"));
+    wait_until("the sidecar is starting", || sidecar().is_some());
+    let sidecar = sidecar().unwrap();
+    sidecar.signal(Signal::STOP);
+    harness.signal(Signal::INT);
+    Ran::from(child.wait_with_output().unwrap()).exits(130);
+    wait_until("it is gone", || living().iter().all(|now| now.id != sidecar.id));
 }
 
 #[test]

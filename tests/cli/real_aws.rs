@@ -124,6 +124,25 @@ fn it_destroys_after_ctrl_c() {
 }
 
 #[test]
+fn only_a_second_ctrl_c_stops_the_destroy_and_sweep_finishes_it() {
+    let (aws, project) = (StandIn::start(), Project::new(TOPIC));
+    aws.files.write("hold", "DeleteTopic");
+    let mut child =
+        aws.run(project.scenario("s", APPLY)).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    aws.wait_for("DeleteTopic");
+    Process::of(&child).signal(Signal::INT);
+    // Longer than an interrupted Terraform may live.
+    std::thread::sleep(std::time::Duration::from_secs(12));
+    assert!(child.try_wait().unwrap().is_none());
+    Process::of(&child).signal(Signal::INT);
+    Ran::from(child.wait_with_output().unwrap()).exits(130).says("aws_sns_topic.t").says("tfrepro sweep");
+    aws.files.write("hold", "");
+    assert_eq!((aws.topics().len(), aws.pending()), (1, 1));
+    Ran::of(&mut aws.command(&project, &["sweep"])).exits(0).says("1 run cleaned up");
+    assert_eq!((aws.topics().len(), aws.pending()), (0, 0));
+}
+
+#[test]
 fn sweep_finishes_after_a_sigkill_in_the_middle_of_an_apply() {
     let (aws, project) = (StandIn::start(), Project::new(&format!("{TOPIC}{LATER}")));
     let mut child = held(&aws, project.scenario("s", APPLY));

@@ -132,3 +132,27 @@ pub async fn format(binary: &Path, folder: &Path) -> Result<()> {
     ensure!(finished.ending == Ending::Succeeded, "terraform fmt failed: {}", finished.stderr.trim());
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_cancelled_command_gets_one_sigint_and_the_whole_grace() {
+        let (folder, cancel) = (tempfile::tempdir().unwrap(), CancellationToken::new());
+        let mut stubborn = Command::new("sh");
+        stubborn.args(["-c", "trap 'echo INT' INT; : > ready; while :; do sleep 0.1; done"]).current_dir(&folder);
+        let interrupt = async {
+            while !folder.path().join("ready").exists() {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+            cancel.cancel();
+            Instant::now()
+        };
+        let deadline = Instant::now() + Duration::from_secs(600);
+        let (finished, interrupted) = tokio::join!(run(stubborn, deadline, &cancel, Care::default()), interrupt);
+        let finished = finished.unwrap();
+        assert_eq!((finished.ending, &*finished.stdout), (Ending::Cancelled, &b"INT\n"[..]));
+        assert!(interrupted.elapsed() >= Duration::from_secs(10));
+    }
+}
