@@ -139,6 +139,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_cancelled_command_gets_one_sigint_and_the_whole_grace() {
+        // A background job ignores SIGINT, and a shell that inherits this cannot trap it. A handler is not inherited.
+        let _handler = signal(SignalKind::interrupt()).unwrap();
         let (folder, cancel) = (tempfile::tempdir().unwrap(), CancellationToken::new());
         let mut stubborn = Command::new("sh");
         stubborn.args(["-c", "trap 'echo INT' INT; : > ready; while :; do sleep 0.1; done"]).current_dir(&folder);
