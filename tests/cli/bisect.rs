@@ -1,11 +1,11 @@
 //! `bisect` of a scenario, and `run --git-bisect`.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use rustix::process::Signal;
 use serde_json::{Value as Json, json};
 
-use crate::support::processes::{Process, wait_until};
+use crate::support::processes::{Process, spawn, wait_until};
 use crate::support::shelf::Build::{Bad, Good, Unusable};
 use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD, Shelf};
 use crate::support::{Project, Ran};
@@ -93,7 +93,7 @@ fn an_interrupted_bisect_resumes_unless_something_changed() {
     let resumed_after = |change: &dyn Fn()| {
         outside.write("runs", "");
         let mut command = shelf.command(&["bisect", "s.hcl", "--json"]);
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let child = spawn(&mut command);
         wait_until("the third probe runs", || outside.read("runs").len() == 3);
         Process::of(&child).signal(Signal::INT);
         assert_eq!(probed(Ran::from(child.wait_with_output().unwrap()).exits(130)).len(), 2);

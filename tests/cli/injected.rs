@@ -2,19 +2,15 @@
 
 use std::net::TcpListener;
 use std::os::unix::fs::{FileExt, PermissionsExt};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::process::Signal;
 
-use crate::support::processes::{HeldRun, Process, descendants_of, living, wait_until};
+use crate::support::processes::{HeldRun, Process, descendants_of, living, spawn, wait_until, wait_until_gone};
 use crate::support::{PARAMETER, PET, Project, RANDOM, Ran, SmallCache, cached_binary, entries};
 
 const ANY_FAILURE: &str = "expect {\nthat = ok\nsymptom = !ok\n}";
-
-fn spawn(command: &mut Command) -> Child {
-    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
 
 fn pet() -> Project {
     let project = Project::new(PET);
@@ -30,7 +26,7 @@ fn a_process_that_hangs_from_outside_gives_no_verdict_and_does_not_live_on() {
         let stopped = run.descendants_named(victim);
         stopped.iter().for_each(|process| process.signal(Signal::STOP));
         run.release().exits(3).gives("held", "inconclusive");
-        wait_until("it is gone", || living().iter().all(|now| stopped.iter().all(|then| then.id != now.id)));
+        wait_until_gone(&stopped);
     };
     std::thread::scope(|scope| {
         scope.spawn(|| hang("terraform apply", &[]));
@@ -44,7 +40,7 @@ fn a_process_that_hangs_from_outside_gives_no_verdict_and_does_not_live_on() {
                 .filter(|process| !process.command.contains("sleep 0.1") || process.command.contains("trap"))
                 .for_each(|process| process.signal(Signal::STOP));
             run.release().exits(3);
-            wait_until("all are gone", || living().iter().all(|now| everything.iter().all(|then| then.id != now.id)));
+            wait_until_gone(&everything);
         });
         scope.spawn(|| {
             let run = HeldRun::with_timeout("25s", &[]);
@@ -141,7 +137,7 @@ fn an_interruption_does_not_wait_for_the_emulator_to_start() {
     sidecar.signal(Signal::STOP);
     harness.signal(Signal::INT);
     Ran::from(child.wait_with_output().unwrap()).exits(130);
-    wait_until("it is gone", || living().iter().all(|now| now.id != sidecar.id));
+    wait_until_gone(&[sidecar]);
 }
 
 #[test]
@@ -151,7 +147,7 @@ fn a_terraform_that_ignores_the_interruption_is_killed() {
     terraform.signal(Signal::STOP);
     run.harness().signal(Signal::TERM);
     run.finish().1.exits(130);
-    wait_until("it is gone", || living().iter().all(|now| now.id != terraform.id));
+    wait_until_gone(&[terraform]);
 }
 
 #[test]

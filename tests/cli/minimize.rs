@@ -1,10 +1,10 @@
 //! `minimize`.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use rustix::process::Signal;
 
-use crate::support::processes::{Process, wait_until};
+use crate::support::processes::{Process, spawn, wait_until};
 use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD};
 use crate::support::{Project, Ran, cached_binary, entries};
 
@@ -104,7 +104,7 @@ fn an_interrupted_search_keeps_its_best_result() {
     let project = Project::new(&format!("{LONG_PASSWORD}{holder}resource \"random_pet\" \"unrelated\" {{}}\n"));
     let check = "that = ok\nsymptom = !ok && can(plan.changes[\"terraform_data.hold\"]) && can(plan.changes[\"random_password.long\"])";
     project.write("s.hcl", format!("{RELEASES}apply {{\nexpect {{\n{check}\n}}\n}}\n"));
-    let child = project.command(&["minimize", "s.hcl"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let child = spawn(&mut project.command(&["minimize", "s.hcl"]));
     wait_until("a later run is held", || outside.read("runs").len() == 6);
     Process::of(&child).signal(Signal::INT);
     Ran::from(child.wait_with_output().unwrap()).exits(130).says("the best result so far");

@@ -1,11 +1,11 @@
 //! `--cloud aws` and `sweep`, against a loopback stand-in that checks signatures.
 
-use std::process::{Child, Stdio};
+use std::process::Child;
 
 use rustix::process::Signal;
 
 use crate::support::clouds::{ACCOUNT, StandIn};
-use crate::support::processes::Process;
+use crate::support::processes::{Process, spawn};
 use crate::support::{Project, Ran, bundles};
 
 const TOPIC: &str = "resource \"aws_sns_topic\" \"t\" {\nname = \"made\"\nlifecycle { prevent_destroy = true }\n}\n";
@@ -15,7 +15,7 @@ const APPLY: &str = "apply {\nexpect {\nthat = ok\nsymptom = !ok && !timed_out\n
 /// A run that has made the topic, and whose next call is being held.
 fn held(aws: &StandIn, project: &Project) -> Child {
     aws.files.write("hold", "CreateQueue");
-    let child = aws.run(project).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let child = spawn(&mut aws.run(project));
     aws.wait_for("CreateQueue");
     assert_eq!(aws.topics(), ["made"]);
     child
@@ -127,8 +127,7 @@ fn it_destroys_after_ctrl_c() {
 fn only_a_second_ctrl_c_stops_the_destroy_and_sweep_finishes_it() {
     let (aws, project) = (StandIn::start(), Project::new(TOPIC));
     aws.files.write("hold", "DeleteTopic");
-    let mut child =
-        aws.run(project.scenario("s", APPLY)).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = spawn(&mut aws.run(project.scenario("s", APPLY)));
     aws.wait_for("DeleteTopic");
     Process::of(&child).signal(Signal::INT);
     // Longer than an interrupted Terraform may live.

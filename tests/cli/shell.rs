@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 use crate::support::clouds::LOCALSTACK_HOME;
+use crate::support::processes::spawn;
 use crate::support::{PARAMETER, Project, Ran};
 
 /// The step after the symptom would remove what the shell is to find.
@@ -12,7 +13,7 @@ fn typed_into_shell(commands: &str) -> Ran {
     project.scenario("s", "vars = { value = \"two\" }\napply {\nexpect { that = plan.empty }\n}\ndestroy {}");
     let mut script = project.around("script", &["-qec", "\"$TFREPRO\" run s.hcl --shell", "/dev/null"]);
     script.envs([("SHELL", "/bin/sh"), ("AWS_PROFILE", "production"), ("NO_COLOR", "1")]);
-    let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = spawn(script.stdin(Stdio::piped()));
     // Held open until the end, because `script` passes an end of input on as Ctrl-D.
     let mut keyboard = child.stdin.take().unwrap();
     writeln!(keyboard, "{commands}; exit").unwrap();

@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::processes::{HeldRun, living, wait_until};
+use crate::support::processes::{HeldRun, wait_until_gone};
 use crate::support::{PARAMETER, PET, Project, RANDOM, Ran};
 
 const ANY_FAILURE: &str = "expect {\n  that = ok\n  symptom = !ok\n}";
@@ -106,11 +106,11 @@ fn no_protocol_goes_on_retrying_a_dead_emulator() {
     // The first is built on version 1 of the Go SDK, which retries an error that it cannot parse.
     for version in ["3.5.0", "6.46.0"] {
         let run = HeldRun::before(later, "20m", &["--provider-version", version]);
-        let terraform = run.descendants_named("terraform apply")[0].id;
+        let terraform = run.descendants_named("terraform apply").remove(0);
         run.descendants_named("main.py").iter().for_each(|process| process.signal(Signal::KILL));
         run.project.write("released", "");
-        // Its 25 retries would outlast this wait, as the step's timeout does.
-        wait_until("the provider gives up", || living().iter().all(|process| process.id != terraform));
+        // The provider's 25 retries would outlast this wait, as the step's timeout does.
+        wait_until_gone(&[terraform]);
         run.finish().1.exits(3).is_inconclusive("held", "the emulator stopped");
     }
 }

@@ -1,6 +1,6 @@
 //! A run that is held in the middle of an apply, and the processes that it has started.
 
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -23,6 +23,11 @@ impl Process {
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_raw(self.id).unwrap(), signal).unwrap();
     }
+}
+
+/// Its output is kept for `wait_with_output`.
+pub fn spawn(command: &mut Command) -> Child {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 /// Zombies aside.
@@ -62,6 +67,12 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     }
 }
 
+#[track_caller]
+pub fn wait_until_gone(processes: &[Process]) {
+    let are_gone = || living().iter().all(|now| processes.iter().all(|then| then.id != now.id));
+    wait_until(&format!("these are gone: {processes:#?}"), are_gone);
+}
+
 pub struct HeldRun {
     pub project: Project,
     child: Child,
@@ -99,7 +110,7 @@ impl HeldRun {
             &format!("apply {{\ntimeout = \"{timeout}\"\nexpect {{\nthat = ok\nsymptom = !ok\n}}\n}}"),
         );
         let mut command = project.command(&["run", ".", "--json"]);
-        let mut child = command.args(options).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = spawn(command.args(options));
         wait_until("the apply is under way", || {
             project.path().join("held").exists() || child.try_wait().unwrap().is_some()
         });
