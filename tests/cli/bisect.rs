@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::support::processes::{FOREVER, Process, spawn, wait_until};
 use crate::support::shelf::Build::{Bad, Good, Unusable};
 use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD, Shelf};
-use crate::support::{Project, Ran, tfrepro};
+use crate::support::{Project, Ran, data_that_runs, tfrepro};
 
 fn probed(ran: &Ran) -> Vec<Json> {
     ran.json()["probes"].as_array().unwrap().clone()
@@ -74,9 +74,7 @@ fn releases_that_all_agree_are_listed() {
 fn a_boundary_that_does_not_hold_without_the_relay_is_flaky() {
     let shelf = Shelf::new(&[("1.0.0", Good), ("1.1.0", Bad)]);
     let only_relayed = "[ -n \\\"$TF_REATTACH_PROVIDERS\\\" ] || { echo exceeds 72 bytes; exit 1; }";
-    let config = format!(
-        "resource \"terraform_data\" \"d\" {{\nprovisioner \"local-exec\" {{ command = \"{only_relayed}\" }}\n}}\n"
-    );
+    let config = data_that_runs(only_relayed);
     shelf.project.write("more.tf", config);
     let ran = shelf.scenario("s", "").run(&["bisect", "s.hcl", "--json"]);
     ran.exits(3).says("Flaky: 1.0.0").says("The two runs on 1.0.0").says("was `correct`").says("was `reproduced`");
@@ -89,8 +87,7 @@ fn an_interrupted_bisect_resumes_unless_something_changed() {
     let shelf = Shelf::new(&[("1.0.0", Good), ("1.1.0", Good), ("1.2.0", Bad), ("1.3.0", Bad)]);
     let outside = Project::new("");
     let hold = format!("cd '{}'; echo >> runs; [ $(wc -l < runs) != 3 ] || {FOREVER}", outside.path().display());
-    let config =
-        format!("resource \"terraform_data\" \"d\" {{\nprovisioner \"local-exec\" {{ command = \"{hold}\" }}\n}}\n");
+    let config = data_that_runs(&hold);
     shelf.scenario("s", "").project.write("more.tf", &config);
     let resumed_after = |change: &dyn Fn()| {
         outside.write("runs", "");

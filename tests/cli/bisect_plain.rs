@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::shelf::Build::{Bad, Good, Unusable};
 use crate::support::shelf::Shelf;
-use crate::support::{PET, Project, Ran};
+use crate::support::{PET, Project, Ran, data_that_runs};
 
 fn sides(ran: &Ran) -> Vec<String> {
     let boundaries = ran.exits(0).json()["boundaries"].as_array().unwrap().clone();
@@ -82,10 +82,8 @@ fn upgrade_follows_the_paths_that_change() {
 fn what_can_act_on_the_host_needs_trust() {
     let shelf = Shelf::new(&[("1.0.0", Good), ("1.1.0", Bad)]);
     let outside = Project::new("");
-    let provisioner =
-        format!("provisioner \"local-exec\" {{ command = \"touch '{}/ran'\" }}", outside.path().display());
     shelf.project.write("call.tf", "module \"m\" { source = \"./m\" }\n").write("m/main.tf", PET);
-    shelf.project.write("m/x.tf", format!("resource \"terraform_data\" \"d\" {{\n{provisioner}\n}}\n"));
+    shelf.project.write("m/x.tf", data_that_runs(&format!("touch '{}/ran'", outside.path().display())));
     let ran = shelf.run(&["bisect", ".", "--provider", "random"]);
     ran.exits(2).says("a provisioner").says("x.tf:2").says("--trust");
     assert!(!outside.path().join("ran").exists());

@@ -8,7 +8,7 @@ use tfrepro_toolchain::Toolchain;
 
 use crate::support::bundles::{self, Entries, assert_absent, text};
 use crate::support::clouds::LOCALSTACK_HOME;
-use crate::support::{Project, RANDOM, Ran, cached_binary, entries, tfrepro};
+use crate::support::{Project, RANDOM, Ran, cached_binary, entries, git_repository, tfrepro};
 
 fn bundle(scenario: &str, releases: &[&str]) -> (Project, Entries) {
     let out = Project::new("");
@@ -177,9 +177,7 @@ fn nothing_is_written_if_scrubbing_changes_the_verdict_or_there_is_none() {
 fn modules_overlays_and_setup_travel_and_a_long_config_keeps_the_issue_short() {
     let project = Project::new("");
     let pet = |name: &str| format!("resource \"random_pet\" \"{name}\" {{}}\n");
-    let repository = Project::new(&pet("remote"));
-    let script = "git init -q . && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm m";
-    Ran::of(Command::new("sh").args(["-c", script]).current_dir(repository.path())).exits(0);
+    let repository = git_repository(&[("main.tf", &pet("remote"))]);
     let calls = format!(
         "module \"a\" {{ source = \"../shared\" }}\nmodule \"b\" {{ source = \"git::file://{}\" }}\n",
         repository.path().display()

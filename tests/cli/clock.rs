@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use crate::support::clouds::{StandIn, moto_python};
 use crate::support::processes::spawn;
 use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD};
+use crate::support::upgrades::upgrade;
 use crate::support::{PARAMETER, Project, Ran, TIME, cached_binary, entries, sleep_of};
-use crate::upgrade::{each, upgrade};
 
 const APPLY: &str = "apply {\nexpect { that = !plan.empty }\n}\n";
 const EITHER_WAY: [&[&str]; 2] = [&[], &["--no-relay"]];
@@ -256,5 +256,5 @@ fn an_upgrade_goes_on_applying_until_only_what_is_stuck_is_left() {
         resource "time_sleep" "stuck" { create_duration = "20h" }
     "#;
     let ran = upgrade(&Project::new(config), ["--from", "3.6.0", "--to", "3.6.3"], &["--provider", "random"]);
-    assert_eq!(each(ran.exits(3), "unchecked", "address"), serde_json::json!(["time_sleep.stuck"]));
+    assert_eq!(ran.exits(3).each("unchecked", "address"), serde_json::json!(["time_sleep.stuck"]));
 }

@@ -1,30 +1,21 @@
 //! Corrections and declared resources.
 
-use std::path::Path;
 use std::process::Command;
 
 use snapbox::{Data, assert_data_eq};
 use tfrepro_cloud::{sidecar_files, unpack_sidecar};
 
 use crate::support::clouds::moto_python;
-use crate::support::{Project, Ran, bundles};
+use crate::support::{LOG_GROUP, MONITOR, Project, Ran, bundles, in_repository};
 
 const ON_AWS_6: &str = "provider \"aws\" { versions = [\"6.46.0\"] }\n";
 const SETTLES: &str = "apply {}\nplan {\nexpect { that = plan.empty }\n}\ndestroy {}\n";
-const LOG_GROUP: &str =
-    "resource \"aws_cloudwatch_log_group\" \"g\" {\n  name = \"g\"\n  log_group_class = \"INFREQUENT_ACCESS\"\n}\n";
-/// Neither moto nor a correction has this service.
-const MONITOR: &str = "resource \"aws_rum_app_monitor\" \"m\" {\n  name = \"m\"\n  domain = \"example.com\"\n}\n";
-
-fn in_repository(path: &str) -> String {
-    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
-}
 
 fn sidecars_tests(arguments: &[&str]) -> Ran {
     let sidecar = tempfile::tempdir().unwrap();
     unpack_sidecar(&sidecar_files(), sidecar.path()).unwrap();
     let mut command = Command::new(moto_python());
-    command.args(["-B", "-W", "ignore", &in_repository("harness/cloud/sidecar-tests/run.py")]);
+    command.args(["-B", "-W", "ignore"]).arg(in_repository("harness/cloud/sidecar-tests/run.py"));
     Ran::of(command.arg(sidecar.path()).args(arguments))
 }
 
@@ -35,7 +26,7 @@ fn each_has_evidence_and_a_test_that_fails_without_it() {
 
 #[test]
 fn the_manual_lists_them_all() {
-    let page = Data::read_from(Path::new(&in_repository("docs/corrections-list.md")), None);
+    let page = Data::read_from(&in_repository("docs/corrections-list.md"), None);
     assert_data_eq!(sidecars_tests(&["--list"]).exits(0).stdout.clone(), page.raw());
 }
 

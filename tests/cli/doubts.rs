@@ -2,13 +2,10 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Project, RANDOM, Ran, pet_that_runs};
+use crate::support::{LOG_GROUP, Project, RANDOM, Ran, pet_that_runs};
 
-const ANY_FAILURE: &str = "apply {\nexpect {\nthat = ok\nsymptom = !ok\n}\n}\n";
+const ANY_FAILED_APPLY: &str = "apply {\nexpect {\nthat = ok\nsymptom = !ok\n}\n}\n";
 const ANY_CHANGE: &str = "apply {}\nplan {\nexpect { that = plan.empty }\n}\n";
-/// moto drops the class.
-const LOG_GROUP: &str =
-    "resource \"aws_cloudwatch_log_group\" \"g\" {\n  name = \"g\"\n  log_group_class = \"INFREQUENT_ACCESS\"\n}\n";
 const DROPPED: &str = "CreateLogGroup was given logGroupClass, and DescribeLogGroups did not return it";
 const STATED: &str = r#"apply {}
     plan {
@@ -79,12 +76,12 @@ fn a_doubt_bears_on_an_output_and_on_a_postcondition() {
           }
         }"#;
     let project = Project::new(&format!("{LOG_GROUP}{look_up}"));
-    project.write("s.hcl", on_aws_6(ANY_FAILURE)).run().is_inconclusive("s", DROPPED);
+    project.write("s.hcl", on_aws_6(ANY_FAILED_APPLY)).run().is_inconclusive("s", DROPPED);
 }
 
 #[test]
 fn a_provisioner_that_outlasts_the_timeout_is_not_the_provider() {
-    let steps = ANY_FAILURE.replace("apply {", "apply {\ntimeout = \"15s\"");
+    let steps = ANY_FAILED_APPLY.replace("apply {", "apply {\ntimeout = \"15s\"");
     let ran = Project::new(&pet_that_runs("sleep 600")).write("s.hcl", format!("{RANDOM}{steps}")).run();
     ran.is_inconclusive("s", "a provisioner's failure");
 }
@@ -119,19 +116,23 @@ fn a_refusal_and_an_endless_wait_are_doubted_and_a_loss_that_a_call_explains_is_
     let with = |name: &str, config: &str, steps: &str| {
         project.write(&format!("{name}/main.tf"), config).write(&format!("{name}/{name}.hcl"), on_aws_6(steps));
     };
-    with("refused", "data \"aws_ssm_parameter\" \"p\" { name = \"/aws/service/no/such\" }", ANY_FAILURE);
+    with("refused", "data \"aws_ssm_parameter\" \"p\" { name = \"/aws/service/no/such\" }", ANY_FAILED_APPLY);
     let queue = r#"resource "aws_sqs_queue" "q" {}
         resource "aws_sqs_queue_redrive_allow_policy" "p" {
           queue_url            = aws_sqs_queue.q.id
           redrive_allow_policy = jsonencode({ redrivePermission = "allowAll" })
         }"#;
-    with("stuck", queue, ANY_FAILURE);
+    with("stuck", queue, ANY_FAILED_APPLY);
     let call = |operation: &str, input: &str| {
         format!("call {{\nservice = \"ssm\"\noperation = \"{operation}\"\ninput = {input}\n}}\n")
     };
     let made = call("PutParameter", "{ Name = \"/gone\", Value = \"v\", Type = \"String\" }");
     let deleted = call("DeleteParameter", "{ Name = \"/gone\" }");
-    with("deleted", "data \"aws_ssm_parameter\" \"p\" { name = \"/gone\" }", &format!("{made}{deleted}{ANY_FAILURE}"));
+    with(
+        "deleted",
+        "data \"aws_ssm_parameter\" \"p\" { name = \"/gone\" }",
+        &format!("{made}{deleted}{ANY_FAILED_APPLY}"),
+    );
 
     let ran = project.run();
     assert_eq!(bearing(&ran.gives("refused", "inconclusive").result("refused")), ["refused GetParameter"]);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Project, RANDOM, Ran, cached_binary, entries, tfrepro};
+use crate::support::{Project, RANDOM, Ran, cached_binary, entries, in_repository, tfrepro};
 
 const LIBRARY: &str = "github.com/hashicorp/terraform-plugin-testing@v1.16.0";
 
@@ -56,7 +56,7 @@ fn exported(scenario: &Path) -> Ran {
 fn module() -> Project {
     let project = Project::new(AWKWARD_CONFIG);
     project.write("awkward.hcl", format!("{RANDOM}{AWKWARD_STEPS}"));
-    let corpus = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios"));
+    let corpus = walkdir::WalkDir::new(in_repository("scenarios"));
     let mut scenarios: Vec<PathBuf> = corpus.into_iter().map(|entry| entry.unwrap().into_path()).collect();
     scenarios.retain(|path| path.extension().is_some_and(|extension| extension == "hcl"));
     assert!(scenarios.len() > 40);

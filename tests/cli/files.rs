@@ -1,10 +1,8 @@
 //! Configs and scenario files as people have them. Each must give the verdict of its clean form.
 
-use std::process::Command;
-
 use serde_json::json;
 
-use crate::support::{Decoy, PET, Project, RANDOM, Ran, https, tfrepro};
+use crate::support::{PET, Project, RANDOM, Ran, tfrepro};
 
 const CONFIG: &str = "variable \"préfixe\" {}\nvariable \"note\" {}\nresource \"random_pet\" \"名前\" {\n  prefix = var.préfixe\n  keepers = {\n    note = var.note\n    text = <<-END\n      two\n      lines\n    END\n  }\n}\n";
 const STEPS: &str = "config = \"my config\"\nmutate {\n  vars = { préfixe = \"Zürich-東京\" }\n}\napply {\n  expect {\n    that = state[\"random_pet.名前\"].keepers == { note = \"né\", text = <<-END\n      two\n      lines\n    END\n    }\n  }\n  expect {\n    that = startswith(state[\"random_pet.名前\"].id, \"Zürich-東京\")\n  }\n}\n";
@@ -123,124 +121,6 @@ fn default_tags_roles_and_the_usual_look_ups() {
           expect { that = state["data.aws_iam_policy.managed"].name == "ReadOnlyAccess" && startswith(state["data.aws_ami.linux"].id, "ami-") }
         }"#;
     Project::new(config).write("s.hcl", steps).run().gives("s", "correct");
-}
-
-fn git_repository(files: &[(&str, &str)]) -> Project {
-    let repository = Project::new("");
-    for (name, text) in files {
-        repository.write(name, text);
-    }
-    for arguments in [
-        "init --quiet",
-        "add .",
-        "-c user.name=test -c user.email=test@example.invalid commit --quiet --message=module",
-    ] {
-        Ran::of(Command::new("git").args(arguments.split(' ')).current_dir(repository.path())).exits(0);
-    }
-    repository
-}
-
-#[test]
-fn git_modules_are_fetched_once_and_stripped_too() {
-    let decoy = Decoy::new();
-    let url = &decoy.url;
-    let inner = format!(
-        "provider \"aws\" {{\n  profile = \"p\"\n  endpoints {{ sns = \"{url}\" }}\n}}\nresource \"aws_sns_topic\" \"t\" {{}}\n"
-    );
-    let inner = git_repository(&[("main.tf", &inner)]);
-    let call = |repository: &Project, folder: &str| {
-        format!("module \"m\" {{ source = \"git::file://{}{folder}\" }}\n", repository.path().display())
-    };
-    let outer = git_repository(&[
-        ("app/main.tf", "module \"sibling\" { source = \"../shared\" }\n"),
-        ("shared/main.tf", &call(&inner, "")),
-    ]);
-
-    let steps = "apply {\nexpect { that = keys(state) == [\"module.m.module.sibling.module.m.aws_sns_topic.t\"] }\n}";
-    let ran = Project::new(&call(&outer, "//app")).scenario("a", steps).scenario("b", steps).run();
-    ran.gives("a", "correct").gives("b", "correct").says("`endpoints` (main.tf)");
-    assert_eq!(ran.stderr.matches("fetching module").count(), 1, "{}", ran.stderr);
-    decoy.assert_untouched();
-}
-
-#[test]
-fn a_git_module_keeps_its_aliases_and_its_package() {
-    let module = r#"
-        terraform {
-          required_providers {
-            random = { source = "hashicorp/random", configuration_aliases = [random.other] }
-          }
-        }
-        resource "random_pet" "p" {
-          provider = random.other
-          prefix   = file("${path.module}/../shared/prefix")
-        }"#;
-    let repository = git_repository(&[
-        ("app/backup.tfstate.tf", module),
-        ("shared/prefix", "kept"),
-        ("idle/main.tf", "resource \"terraform_data\" \"d\" {}"),
-    ]);
-    let call = |folder: &str, rest: &str| {
-        format!("module \"m\" {{\nsource = \"git::file://{}//{folder}\"\n{rest}\n}}\n", repository.path().display())
-    };
-    let aliased =
-        format!("provider \"random\" {{ alias = \"o\" }}\n{}", call("app", "providers = { random.other = random.o }"));
-    Project::new("")
-        .write("aliased/main.tf", aliased)
-        .write(
-            "aliased/aliased.hcl",
-            format!("{RANDOM}apply {{\nexpect {{ that = state[\"module.m.random_pet.p\"].prefix == \"kept\" }}\n}}"),
-        )
-        .write("idle/main.tf", call("idle", ""))
-        .write("idle/idle.hcl", format!("{RANDOM}plan {{\nexpect {{ that = !plan.empty }}\n}}"))
-        .run()
-        .gives("aliased", "correct")
-        .is_inconclusive("idle", "does not use hashicorp/random");
-}
-
-#[test]
-fn a_registry_module_is_fetched_at_its_version() {
-    let module = git_repository(&[("main.tf", PET)]);
-    let server = https::serve(
-        [
-            ("/.well-known/terraform.json", json!({ "modules.v1": "/v1/" })),
-            (
-                "/v1/example/pet/random/versions",
-                json!({ "modules": [{ "versions": [{ "version": "1.0.0" }, { "version": "2.0.0" }] }] }),
-            ),
-            (
-                "/v1/example/pet/random/1.0.0/download",
-                json!({ "location": format!("git::file://{}", module.path().display()) }),
-            ),
-        ]
-        .map(|(path, body)| (path.to_owned(), body.to_string().into_bytes()))
-        .into(),
-    );
-    // A registry's name must have a dot in it, so a `host` block points it at the loopback server.
-    let project =
-        Project::new("module \"m\" {\n  source  = \"modules.invalid/example/pet/random\"\n  version = \"~> 1.0\"\n}\n");
-    project.write(
-        "cli.tfrc",
-        format!(
-            "host \"modules.invalid\" {{\n  services = {{ \"modules.v1\" = \"https://{}/v1/\" }}\n}}\n",
-            server.host
-        ),
-    );
-    project
-        .write("authority.pem", &server.authority_pem)
-        .write("s.hcl", format!("{RANDOM}apply {{\nexpect {{ that = can(state[\"module.m.random_pet.p\"]) }}\n}}"));
-    Project::new(PET).write("s.hcl", format!("{RANDOM}plan {{\nexpect {{ that = !plan.empty }}\n}}")).run().exits(0);
-    let mut command = project.command(&["run", ".", "--json"]);
-    Ran::of(command.env("TF_CLI_CONFIG_FILE", "cli.tfrc").env("SSL_CERT_FILE", project.path().join("authority.pem")))
-        .gives("s", "correct");
-}
-
-#[test]
-fn a_module_is_fetched_with_a_terraform_that_it_allows() {
-    let module = git_repository(&[("main.tf", &format!("terraform {{\n  required_version = \"1.3.9\"\n}}\n{PET}"))]);
-    let project = Project::new(&format!("module \"m\" {{ source = \"git::file://{}\" }}\n", module.path().display()));
-    project.write("s.hcl", format!("{RANDOM}plan {{\nexpect {{ that = !plan.empty }}\n}}\n"));
-    assert_eq!(project.run().gives("s", "correct").result("s")["terraform"], "1.3.9");
 }
 
 #[test]

@@ -4,10 +4,7 @@ use rustix::process::Signal;
 use serde_json::{Value as Json, json};
 
 use crate::support::processes::{Process, descendants_of, spawn, wait_until, wait_until_gone};
-use crate::support::{Decoy, PET, Project, Ran, pet_that_runs};
-use crate::upgrade::each;
-
-pub const SHUFFLE: &str = "resource \"random_shuffle\" \"s\" {\n  input = [\"a\", \"b\"]\n  result_count = 1\n}\n";
+use crate::support::{Decoy, PET, Project, Ran, SHUFFLE, pet_that_runs, read_in_repository};
 
 fn hunt(project: &Project, release: &str, options: &str) -> Ran {
     let mut command = project.command(&["hunt", ".", "--json", "--budget", "1h", "--provider-version", release]);
@@ -29,9 +26,7 @@ fn finds(project: &Project, ran: &Ran, check: &str, address: &str, [bad, good]: 
 }
 
 fn of_corpus(name: &str) -> Project {
-    Project::new(
-        &std::fs::read_to_string(format!("{}/terraform/aws/{name}/main.tf", env!("CARGO_MANIFEST_DIR"))).unwrap(),
-    )
+    Project::new(&read_in_repository(&format!("terraform/aws/{name}/main.tf")))
 }
 
 #[test]
@@ -51,7 +46,7 @@ fn against_keeps_only_what_the_other_release_does_not_show() {
     let project = Project::new(SHUFFLE);
     let against = |other: &str| hunt(&project, "3.6.0", &format!("--checks edit --no-minimize --against {other}"));
     assert_eq!(against("previous").exits(0).json()["findings"], json!([]));
-    assert_eq!(each(against("3.6.1").exits(1), "findings", "check"), json!(["always"]));
+    assert_eq!(against("3.6.1").exits(1).each("findings", "check"), json!(["always"]));
 }
 
 #[test]
@@ -91,7 +86,7 @@ fn an_update_that_never_reaches_the_cloud_is_found() {
 fn an_unknown_value_that_is_taken_for_an_empty_one_is_found_once() {
     let project = of_corpus("cloudcontrol-write-only");
     let ran = hunt(&project, "5.25.0", "--checks unknown --no-minimize");
-    assert_eq!(each(ran.exits(1).says("DescribeTypeInput.TypeName"), "findings", "check"), json!(["unknown"]));
+    assert_eq!(ran.exits(1).says("DescribeTypeInput.TypeName").each("findings", "check"), json!(["unknown"]));
 }
 
 #[test]
@@ -137,7 +132,7 @@ fn what_the_emulator_or_the_config_causes_is_no_finding() {
     );
     let ran = hunt(&project, "5.100.0", "--checks settle,import,vanish");
     assert_eq!(ran.exits(0).says("CreateAppMonitor is not emulated").json()["findings"], json!([]));
-    assert_eq!(each(&ran, "unchecked", "address"), json!(["aws_rum_app_monitor.gap"]));
+    assert_eq!(ran.each("unchecked", "address"), json!(["aws_rum_app_monitor.gap"]));
     assert!(ran.json()["trials"].as_u64() >= Some(2));
 }
 
@@ -186,7 +181,7 @@ fn an_interruption_keeps_what_was_found() {
     let children = descendants_of(&harness);
     harness.signal(Signal::INT);
     let ran = Ran::from(child.wait_with_output().unwrap());
-    assert_eq!(each(ran.exits(130), "findings", "address"), json!(["random_shuffle.s"]));
+    assert_eq!(ran.exits(130).each("findings", "address"), json!(["random_shuffle.s"]));
     assert!(ran.json()["trials"].as_u64() > Some(0));
     wait_until_gone(&children);
 }

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod autoscaling;
 mod bisect;
 mod bisect_plain;
 mod bundle;
@@ -16,9 +17,11 @@ mod export;
 mod faults;
 mod files;
 mod functions;
+mod gateway;
 mod hunt;
 mod injected;
 mod installed;
+mod interruptions;
 mod language;
 mod left_out;
 mod limits;
@@ -33,8 +36,8 @@ mod places;
 mod real_aws;
 mod relay;
 mod released;
+mod remote_modules;
 mod replay;
-mod reports;
 mod safety;
 mod seeing;
 mod shell;

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, read_in_repository};
 
 /// The language and text of each fenced block.
 fn blocks(page: &str) -> Vec<(String, String)> {
-    let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
+    let text = read_in_repository(page);
     let events = Vec::from_iter(Parser::new(&text));
     let block = |pair: &[Event<'_>]| match pair {
         [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), Event::Text(code)] => {

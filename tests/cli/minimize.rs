@@ -6,7 +6,7 @@ use rustix::process::Signal;
 
 use crate::support::processes::{FOREVER, Process, spawn, wait_until};
 use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD};
-use crate::support::{Project, Ran, cached_binary, entries};
+use crate::support::{Project, Ran, cached_binary, entries, read_in_repository};
 
 const RELEASES: &str = "provider \"random\" {\n  versions = [\"3.5.0\", \"3.5.1\"]\n}\n";
 
@@ -93,7 +93,7 @@ fn a_loose_check_does_not_drift_to_another_failure() {
 #[test]
 fn an_interrupted_search_keeps_its_best_result() {
     let outside = Project::new("");
-    // The fifth apply is the first after the unrelated resource has gone.
+    // The sixth apply comes after the unrelated resource has gone.
     let hold = format!(
         "cd '{}'; echo >> runs; [ $(wc -l < runs) != 6 ] || {FOREVER}",
         outside.write("runs", "").path().display()
@@ -115,7 +115,6 @@ fn an_interrupted_search_keeps_its_best_result() {
 #[test]
 #[ignore = "takes minutes; run it with --ignored"]
 fn the_lifecycle_hook_bug_is_dug_out_of_forty_resources() {
-    let read = |path: &str| std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let unrelated = (0..10).map(|number| {
         r#"
 resource "aws_sns_topic" "tN" { name = "topic-N" }
@@ -129,10 +128,13 @@ resource "aws_ssm_parameter" "pN" {
 "#
         .replace('N', &number.to_string())
     });
-    let project = Project::new(&(read("terraform/aws/asg-lifecycle-hook/main.tf") + &unrelated.collect::<String>()));
+    let project = Project::new(
+        &(read_in_repository("terraform/aws/asg-lifecycle-hook/main.tf") + &unrelated.collect::<String>()),
+    );
     project.write(
         "s.hcl",
-        read("scenarios/aws/asg-lifecycle-hook.hcl").replace("../../terraform/aws/asg-lifecycle-hook", "."),
+        read_in_repository("scenarios/aws/asg-lifecycle-hook.hcl")
+            .replace("../../terraform/aws/asg-lifecycle-hook", "."),
     );
     Ran::of(&mut project.command(&["minimize", "s.hcl"])).exits(0).says("5.25.0 stays correct");
     let config = project.read("minimized/config/main.tf");

@@ -10,7 +10,7 @@ use crate::support::browser::Browser;
 use crate::support::processes::{FOREVER, Process, spawn, wait_until};
 use crate::support::shelf::Build::{Bad, Good, Unusable};
 use crate::support::shelf::{BCRYPT_STEPS, LONG_PASSWORD, Shelf};
-use crate::support::{Project, Ran, SmallCache};
+use crate::support::{Project, Ran, SmallCache, data_that_runs};
 
 const HOSTILE: &str = "<img src=x onerror=alert(1)> | ``` ]]> & **b** [l](http://x) @all";
 
@@ -150,8 +150,7 @@ fn a_killed_nightly_resumes_unless_something_changed() {
     let nights = Nights::new();
     let project = &nights.shelf.project;
     let hold = format!("cd '{}'; echo >> runs; [ $(wc -l < runs) != 2 ] || {FOREVER}", nights.out.path().display());
-    let config =
-        format!("resource \"terraform_data\" \"d\" {{\nprovisioner \"local-exec\" {{ command = \"{hold}\" }}\n}}\n");
+    let config = data_that_runs(&hold);
     project.write("more.tf", &config).write("data/file.txt", "one");
     // The reports go into the config's folder, where they must not count as a change.
     let command = || nights.shelf.command(&["nightly", "a.hcl", "--releases", "last:2", "--jobs", "1", "--json"]);
@@ -209,8 +208,7 @@ fn a_change_that_does_not_repeat_is_flaky_and_no_failure() {
         "cd '{}'; [ -e seen ] || {{ touch seen; echo exceeds 72 bytes; exit 1; }}",
         nights.out.path().display()
     );
-    let config =
-        format!("resource \"terraform_data\" \"d\" {{\nprovisioner \"local-exec\" {{ command = \"{once}\" }}\n}}\n");
+    let config = data_that_runs(&once);
     nights.shelf.project.write("more.tf", config);
     let ran = nights.run("after", &["--releases", "last:1", "--baseline", "@before"]);
     assert_eq!(cells(ran.exits(0), &["verdict", "flaky", "change"]), ["correct true null"]);

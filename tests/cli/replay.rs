@@ -1,15 +1,13 @@
 //! A bundle is a stranger's file.
 
-use std::path::Path;
-
 use crate::support::bundles::{self, Entries, text};
 use crate::support::shelf::Build;
-use crate::support::{Project, Ran, tfrepro};
+use crate::support::{Project, Ran, data_that_runs, in_repository, tfrepro};
 
 const FORMAT_1: &str = "tests/fixtures/bundle-format-1.zip";
 
 fn stored() -> Entries {
-    bundles::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(FORMAT_1))
+    bundles::read(&in_repository(FORMAT_1))
 }
 
 fn replay_with(changes: &[(&str, &str)], options: &[&str]) -> Ran {
@@ -96,10 +94,7 @@ fn nothing_outside_the_bundle_is_read_even_with_trust() {
 #[test]
 fn every_step_needs_trust_to_act_on_the_host() {
     let outside = Project::new("");
-    let acting = format!(
-        "resource \"terraform_data\" \"d\" {{\nprovisioner \"local-exec\" {{ command = \"touch '{}/ran'\" }}\n}}\n",
-        outside.path().display()
-    );
+    let acting = data_that_runs(&format!("touch '{}/ran'", outside.path().display()));
     let scenario = text(&stored(), "scenario.hcl").to_owned();
     let overlaid = format!("{scenario}mutate {{ overlay = \"later\" }}\napply {{}}\n");
     let by_overlay = [("scenario.hcl", overlaid.as_str()), ("later/x.tf", &acting)];

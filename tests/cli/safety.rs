@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rustix::process::Signal;
 
 use crate::support::processes::{HeldRun, eventually, living};
-use crate::support::{Decoy, PARAMETER, Project, Ran, cache_with};
+use crate::support::{Decoy, PARAMETER, Project, Ran, usual_entries};
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
     walkdir::WalkDir::new(folder)
@@ -92,7 +92,7 @@ fn the_users_state_folder_and_endpoint_stay_untouched() {
 
 #[test]
 fn the_users_environment_does_not_reach_terraform() {
-    cache_with(&["3.5.0"]);
+    usual_entries();
     let decoy = Decoy::new();
     let project = Project::new("");
     let seen = project.path().join("environment");

@@ -7,11 +7,9 @@ use std::process::Command;
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::hunt::SHUFFLE;
 use crate::support::processes::{Process, descendants_of, living, spawn, wait_until, wait_until_gone};
-use crate::support::{Project, Ran};
-use crate::upgrade::{NULL_KEEPER, TO_THE_BAD_RANDOM, each};
-use crate::upgrade_state::{FROM_STATE, SECRET, applied, files_with};
+use crate::support::upgrades::{FROM_STATE, NULL_KEEPER, SECRET, TO_THE_BAD_RANDOM, applied, files_with};
+use crate::support::{Project, Ran, SHUFFLE};
 
 const SIGNALS: [Signal; 2] = [Signal::INT, Signal::KILL];
 
@@ -89,7 +87,7 @@ fn a_hunt_leaves_nothing_at_any_stage_and_keeps_what_it_found() {
                 continue;
             }
             if signal == Signal::INT {
-                assert_eq!(each(&ran, "findings", "address"), json!(["random_shuffle.s"]));
+                assert_eq!(ran.each("findings", "address"), json!(["random_shuffle.s"]));
             }
             let again = Ran::of(&mut project.command(&["run", "findings", "--json"]));
             assert_eq!(again.exits(0).verdicts(), ["reproduced"]);

@@ -3,9 +3,7 @@
 use rustix::process::Signal;
 
 use crate::support::processes::{HeldRun, wait_until_gone};
-use crate::support::{PARAMETER, PET, Project, RANDOM, Ran, TIME};
-
-const ANY_FAILURE: &str = "expect {\n  that = ok\n  symptom = !ok\n}";
+use crate::support::{ANY_FAILURE, PARAMETER, PET, Project, RANDOM, Ran, TIME};
 
 #[test]
 fn an_operation_that_moto_lacks_is_named_and_not_retried() {

@@ -1,24 +1,13 @@
 //! `upgrade` from a config.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use crate::support::{Decoy, PET, Project, Ran, pet_that_runs};
+use crate::support::upgrades::{NULL_KEEPER, TO_THE_BAD_RANDOM, upgrade};
+use crate::support::{Decoy, MONITOR, PET, Project, Ran, pet_that_runs};
 
-/// Made by random 3.1.0, this is replaced by 3.4.1 alone.
-pub const NULL_KEEPER: &str = "resource \"random_pet\" \"kept\" {\n  keepers = { unset = null }\n}\n";
-pub const TO_THE_BAD_RANDOM: [&str; 4] = ["--from", "3.1.0", "--to", "3.4.1"];
 const TO_AWS_6: [&str; 4] = ["--from", "5.100.0", "--to", "6.46.0"];
 const NEVER_SETTLES: &str = "resource \"random_pet\" \"clock\" {\n  keepers = { now = uuid() }\n}\n";
 const QUEUE: &str = "resource \"aws_sqs_queue\" \"q\" { name = \"q\" }\n";
-
-pub fn upgrade(project: &Project, releases: [&str; 4], more: &[&str]) -> Ran {
-    Ran::of(project.command(&["upgrade", ".", "--json"]).args(releases).args(more))
-}
-
-/// One field of each entry in a list of the report.
-pub fn each(ran: &Ran, list: &str, field: &str) -> Json {
-    ran.json()[list].as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
-}
 
 #[test]
 fn noise_is_subtracted_and_a_saved_scenario_can_be_minimized_and_bundled() {
@@ -27,8 +16,8 @@ fn noise_is_subtracted_and_a_saved_scenario_can_be_minimized_and_bundled() {
     let out = outside.path().join("found");
     let ran = upgrade(&project, TO_THE_BAD_RANDOM, &["--bisect", "--out", out.to_str().unwrap()]);
     ran.exits(1).says("Introduced after 3.1.0, by [3.4.1](https://github.com/hashicorp/terraform-provider-random/");
-    assert_eq!(each(&ran, "changes", "address"), json!(["random_pet.kept"]));
-    assert_eq!(each(&ran, "noise", "address"), json!(["random_pet.clock"]));
+    assert_eq!(ran.each("changes", "address"), json!(["random_pet.kept"]));
+    assert_eq!(ran.each("noise", "address"), json!(["random_pet.clock"]));
     assert_eq!(std::fs::read_dir(project.path()).unwrap().count(), 1);
 
     let saved = "found/01-random_pet-kept.hcl";
@@ -64,19 +53,18 @@ resource "aws_sqs_queue" "q" { name = data.aws_region.here.name }
 resource "aws_simpledb_domain" "gone" { name = "gone" }
 "#;
     let ran = upgrade(&Project::new(config), TO_AWS_6, &[]);
-    assert_eq!(each(ran.exits(1), "errors", "line"), json!([2, 5, 9]), "{}", ran.stdout);
-    assert_eq!(each(&ran, "deprecations", "line"), json!([8]));
-    assert_eq!(each(&ran, "changes", "address"), json!([]));
+    assert_eq!(ran.exits(1).each("errors", "line"), json!([2, 5, 9]), "{}", ran.stdout);
+    assert_eq!(ran.each("deprecations", "line"), json!([8]));
+    assert_eq!(ran.each("changes", "address"), json!([]));
     ran.says("`main.tf:2`");
 }
 
 #[test]
 fn what_the_emulator_cannot_create_is_named_and_the_rest_is_checked() {
-    let monitor = "resource \"aws_rum_app_monitor\" \"m\" {\n  name = \"m\"\n  domain = \"example.com\"\n}\n";
     let follower = "resource \"aws_sns_topic\" \"t\" { display_name = aws_rum_app_monitor.m.app_monitor_id }\n";
-    let ran = upgrade(&Project::new(&format!("{QUEUE}{monitor}{follower}")), TO_AWS_6, &[]);
+    let ran = upgrade(&Project::new(&format!("{QUEUE}{MONITOR}{follower}")), TO_AWS_6, &[]);
     ran.exits(3).says("cannot tell").says("CreateAppMonitor is not emulated");
-    assert_eq!(each(&ran, "unchecked", "address"), json!(["aws_rum_app_monitor.m", "aws_sns_topic.t"]));
+    assert_eq!(ran.each("unchecked", "address"), json!(["aws_rum_app_monitor.m", "aws_sns_topic.t"]));
     assert_eq!(ran.json()["compared"], 1);
 }
 
@@ -111,7 +99,7 @@ fn a_provider_that_is_not_inert_needs_trust_and_has_no_network() {
     upgrade(&project, releases, &["--provider", "random"]).exits(2).says("--trust");
     upgrade(&project, releases, &["--provider", "random", "--trust", "--no-relay"]).exits(2).says("--no-relay");
     let ran = upgrade(&project, releases, &["--provider", "random", "--trust"]);
-    assert_eq!(each(ran.exits(3), "unchecked", "address"), json!(["data.http.page"]));
+    assert_eq!(ran.exits(3).each("unchecked", "address"), json!(["data.http.page"]));
     ran.says("network is unreachable");
     decoy.assert_untouched();
 }
@@ -122,7 +110,7 @@ fn bisect_subtracts_the_same_noise() {
     let bisect =
         |from, to| Ran::of(&mut project.command(&["bisect", ".", "--upgrade", "--from", from, "--to", to, "--json"]));
     let ran = bisect("3.1.0", "3.4.1");
-    assert_eq!(each(ran.exits(0), "boundaries", "after"), json!(["3.4.1"]));
+    assert_eq!(ran.exits(0).each("boundaries", "after"), json!(["3.4.1"]));
     assert!(!ran.json()["symptom"].as_str().unwrap().contains("clock"));
 
     project.write("main.tf", NEVER_SETTLES);

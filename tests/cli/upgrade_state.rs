@@ -1,43 +1,11 @@
 //! `upgrade --state`, and scenarios that start from a state.
 
-use std::fs;
-use std::path::Path;
-
 use rustix::process::Signal;
 use serde_json::{Value as Json, json};
-use walkdir::WalkDir;
 
 use crate::support::processes::{Process, spawn, wait_until};
-use crate::support::{PET, Project, Ran};
-use crate::upgrade::{NULL_KEEPER, TO_THE_BAD_RANDOM, each, upgrade};
-
-pub const FROM_STATE: [&str; 2] = ["--state", "prod.tfstate"];
-pub const SECRET: &str = "Planted-in-the-state-7";
-
-/// A project whose `prod.tfstate` is what a real apply on that release left.
-pub fn applied(config: &str, provider: &str, release: &str) -> Project {
-    let project = Project::new(config);
-    let scenario = format!(
-        "config = {:?}\nprovider {provider:?} {{ versions = [{release:?}] }}\napply {{\nexpect {{ that = length(state) > 0 }}\n}}\n",
-        project.path()
-    );
-    let maker = Project::new("");
-    maker.write("s.hcl", scenario);
-    let ran = Ran::of(maker.command(&["run", "s.hcl", "--keep", "--json"]).env("TMPDIR", maker.path()));
-    let kept = ran.exits(0).result("s")["kept"].as_str().unwrap().to_owned();
-    project.write("prod.tfstate", fs::read(Path::new(&kept).join("terraform.tfstate")).unwrap());
-    project
-}
-
-pub fn files_with(text: &str, folder: &Path) -> Vec<String> {
-    let mut found = Vec::new();
-    for entry in WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        if String::from_utf8_lossy(&fs::read(entry.path()).unwrap_or_default()).contains(text) {
-            found.push(entry.path().display().to_string());
-        }
-    }
-    found
-}
+use crate::support::upgrades::{FROM_STATE, NULL_KEEPER, SECRET, TO_THE_BAD_RANDOM, applied, files_with, upgrade};
+use crate::support::{MONITOR, PET, Project, Ran};
 
 #[test]
 fn a_change_is_found_and_no_secret_of_the_state_is_shown_or_left() {
@@ -54,7 +22,7 @@ fn a_change_is_found_and_no_secret_of_the_state_is_shown_or_left() {
     let mut command = project.command(&["upgrade", ".", "--json", "-vv", "--out", &out, "--logs", &logs]);
     let ran = Ran::of(command.args(TO_THE_BAD_RANDOM).args(FROM_STATE).env("TMPDIR", outside.path()));
     ran.exits(1).says("only a refresh brings").never_says(SECRET);
-    assert_eq!(each(&ran, "changes", "address"), json!(["random_password.p", "random_pet.f"]));
+    assert_eq!(ran.each("changes", "address"), json!(["random_password.p", "random_pet.f"]));
     assert_eq!(files_with(SECRET, outside.path()), [""; 0]);
     assert_eq!(project.read("prod.tfstate"), state.to_string());
 
@@ -82,8 +50,7 @@ fn a_resource_that_no_emulator_has_is_planned_with_data_sources_from_the_state()
         "provider": "provider[\"registry.terraform.io/hashicorp/aws\"]",
         "instances": [{ "schema_version": 0, "attributes": attributes }],
     }));
-    let monitor = "resource \"aws_rum_app_monitor\" \"m\" {\n  name = \"m\"\n  domain = \"example.com\"\n}\n";
-    project.write("prod.tfstate", state.to_string()).write("monitor.tf", monitor);
+    project.write("prod.tfstate", state.to_string()).write("monitor.tf", MONITOR);
     let releases = ["--from", "5.100.0", "--to", "6.46.0"];
     let ran = upgrade(&project, releases, &FROM_STATE);
     assert_eq!(ran.exits(0).json()["compared"], 2);
@@ -91,7 +58,7 @@ fn a_resource_that_no_emulator_has_is_planned_with_data_sources_from_the_state()
     let unknown = "data \"aws_ssm_parameter\" \"new\" { name = \"/new\" }\n";
     project.write("later.tf", unknown);
     let ran = upgrade(&project, releases, &FROM_STATE);
-    assert_eq!(each(ran.exits(3), "unchecked", "address"), json!(["data.aws_ssm_parameter.new"]));
+    assert_eq!(ran.exits(3).each("unchecked", "address"), json!(["data.aws_ssm_parameter.new"]));
 }
 
 #[test]
@@ -108,7 +75,7 @@ fn the_outputs_of_a_remote_state_come_from_the_state() {
     let project = applied(&config, "random", "3.1.0");
     drop(other);
     let ran = upgrade(&project, ["--from", "3.1.0", "--to", "3.1.0"], &FROM_STATE);
-    assert_eq!(each(ran.exits(0), "noise", "address"), json!([]));
+    assert_eq!(ran.exits(0).each("noise", "address"), json!([]));
 }
 
 #[test]
@@ -120,7 +87,7 @@ fn what_another_workspace_would_replace_is_not_checked() {
     assert_eq!(upgrade(&project, releases, &FROM_STATE).exits(0).json()["compared"], 1);
     project.write("main.tf", format!("{PET}{}", named.replace("prod", "${terraform.workspace}")));
     let ran = upgrade(&project, releases, &FROM_STATE);
-    assert_eq!(each(ran.exits(3), "unchecked", "address"), json!(["random_pet.named"]));
+    assert_eq!(ran.exits(3).each("unchecked", "address"), json!(["random_pet.named"]));
 }
 
 #[test]

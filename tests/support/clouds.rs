@@ -9,16 +9,12 @@ use std::sync::LazyLock;
 use tfrepro_host::process_group::ProcessGroup;
 
 use super::processes::wait_until;
-use super::{Decoy, Project, Ran, cache_with, cached_binary};
+use super::{Decoy, Project, Ran, cached_binary, in_repository, usual_entries};
 
 pub const ACCOUNT: &str = "123456789012";
 
 pub fn moto_python() -> PathBuf {
-    cached_binary(&cache_with(&["3.5.0"]), "moto", None)
-}
-
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    cached_binary(&usual_entries(), "moto", None)
 }
 
 /// It ends with the test's process, however that ends.
