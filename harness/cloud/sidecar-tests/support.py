@@ -5,7 +5,7 @@ import contextlib
 from moto.core.utils import get_service_model
 
 import codec
-from correcting import AwsError, Gap, direct, layer
+from correcting import AwsError, direct, layer
 from correcting.call import Caller
 
 # By the name of the correction that each is for.
@@ -36,15 +36,7 @@ class Client:
         def send(**input):
             call = direct.request_for(self.caller, model, input)
             codec.describe(call)
-            answer = layer.correct(call, 0)
-            if "Gap" in answer:
-                raise Gap(f"{operation} {answer['Gap']}")
-            response = answer["Served"]["response"]
-            if response["status"] >= 300:
-                raise direct.error_in(call, response)
-            reply = codec.parse_reply(call, response)
-            reply.pop("ResponseMetadata", None)
-            return reply
+            return direct.reply_in(call, layer.correct(call, 0))
 
         return send
 

@@ -110,7 +110,9 @@ def parse_reply(call: Identified, response: wire.Response) -> Any:
         "headers": HeadersDict(response["headers"]),
         "body": wire.body_of(response),
     }
-    return create_parser(call.protocol()).parse(raw, call.model().output_shape)
+    reply = create_parser(call.protocol()).parse(raw, call.model().output_shape)
+    reply.pop("ResponseMetadata", None)
+    return reply
 
 
 def decode_error(call: Identified, response: wire.Response) -> str:
@@ -121,9 +123,7 @@ def decode_reply(call: Identified, response: wire.Response) -> str:
     """As JSON text, which the harness stores without reading it."""
     if call.operation is None and response["status"] < 300:
         raise ValueError("the operation is not known")
-    reply = parse_reply(call, response)
-    reply.pop("ResponseMetadata", None)
-    return json.dumps(reply, default=wire.to_json)
+    return json.dumps(parse_reply(call, response), default=wire.to_json)
 
 
 def encode_reply(call: Identified, output: Any) -> wire.Response:

@@ -16,6 +16,7 @@ NAMING_WORDS = {"arn", "bucket", "id", "identifier", "name", "url"}
 # Words that the names of unrelated operations share.
 GENERAL_WORDS = fields.FILLERS | {"attribute", "by", "db", "for", "of", "resource", "tag", "tagging", "to", "v"}
 NOT_FOUND = re.compile(r"NotFound|NoSuch|NonExistent|DoesNotExist|^404$", re.IGNORECASE)
+ALREADY_EXISTS = re.compile(r"Already|Duplicate|Exists")
 
 
 @dataclass(eq=False)

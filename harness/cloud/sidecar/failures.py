@@ -7,7 +7,7 @@ import conformance
 import fields
 from changes import Resource
 from doubt import Doubt
-from exchanges import GENERAL_WORDS, Exchange, unwrapped
+from exchanges import ALREADY_EXISTS, GENERAL_WORDS, Exchange, unwrapped
 from ledger import Ledger
 
 REPEATS_WHEN_STUCK = 3
@@ -19,7 +19,6 @@ FOUND_NOTHING = re.compile(
     r"|now absent|non-existent remote",
     re.IGNORECASE,
 )
-ALREADY_EXISTS = re.compile(r"Already|Duplicate|Exists")
 IN_USE = re.compile(r"InUse|NotEmpty|Dependency|Conflict|Invalid\w*State|IncorrectState|Contains")
 # As in ".tags["a"]: was … but now …" and "still indicated an unknown value for aws_x.y.arn".
 INCONSISTENT = re.compile(r"(?:new value: |new value for |unknown value for \S*?)\.(\w+)((?:\[[^]]*\]|\.\w+)*)[.:]\s")

@@ -12,7 +12,6 @@ def edit_reply(call: codec.Identified, response: wire.Response, edits: list[tupl
     if response["status"] >= 300:
         return {"Err": "the reply that it would have edited was an error"}
     output = codec.parse_reply(call, response)
-    output.pop("ResponseMetadata", None)
     for (*parents, last), value in edits:
         if value is None and is_already_absent(call.model().output_shape, output, [*parents, last]):
             continue

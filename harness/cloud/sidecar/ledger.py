@@ -138,6 +138,5 @@ def read_answer(exchange: Exchange, call: codec.Identified, response: wire.Respo
         exchange.error_code = str(reply.get("Error", {}).get("Code") or response["status"])
         exchange.error_message = str(reply.get("Error", {}).get("Message") or "")
         return []
-    reply.pop("ResponseMetadata", None)
     exchange.output = reply
     return list(conformance.malformed(exchange))

@@ -47,6 +47,11 @@ class Declaration:
         return self.resource.replace("_", "-")
 
     @property
+    def name(self) -> str:
+        """That of its correction."""
+        return f"{self.service}-{self.topic}"
+
+    @property
     def operations(self) -> list[str]:
         return list(dict.fromkeys([*self.create, *self.read, *self.update, *self.delete]))
 

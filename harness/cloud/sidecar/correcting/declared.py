@@ -64,7 +64,7 @@ def create(declaration: Declaration, call: Call, given: Document) -> Document:
             raise Gap("is not emulated for an object that exists, since no `already_exists` is declared")
         raise AwsError(declaration.already_exists, f"The {spoken(declaration)} {'/'.join(identity)} already exists.")
     objects(declaration, call)[identity] = document
-    tags.adopt(call, f"{declaration.service}-{declaration.topic}", tag_names(declaration, document), document["Tags"])
+    tags.adopt(call, declaration.name, tag_names(declaration, document), document["Tags"])
     return document
 
 

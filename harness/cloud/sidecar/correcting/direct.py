@@ -42,14 +42,17 @@ def request_for(caller: Caller, model: OperationModel, input: dict[str, Any]) ->
 
 
 def ask_moto(call: codec.Identified) -> Reply:
-    answer = emulator.serve(call)
+    return reply_in(call, emulator.serve(call))
+
+
+def reply_in(call: codec.Identified, answer: dict[str, Any]) -> Reply:
+    """Decodes an answer in the form that `emulator.serve` gives, or raises its gap or its error."""
     if "Gap" in answer:
         raise Gap(answer["Gap"])
     response: wire.Response = answer["Served"]["response"]
     if response["status"] >= 300:
         raise error_in(call, response)
     reply: Reply = codec.parse_reply(call, response)
-    reply.pop("ResponseMetadata", None)
     return reply
 
 

@@ -9,7 +9,7 @@ from moto.core.utils import get_service_model
 
 import fields
 import services
-from exchanges import NOT_FOUND
+from exchanges import ALREADY_EXISTS, NOT_FOUND
 
 from . import shapes
 from .declaration import Declaration, is_naming
@@ -21,7 +21,6 @@ VERBS = {
     "delete": ("Delete", "Deregister", "Disassociate", "Detach", "Disable"),
 }
 READY = ("active", "available", "enabled", "ready", "inservice", "running", "created", "createcomplete", "deployed")
-ALREADY_EXISTS = re.compile(r"Already|Duplicate|Exists")
 IN_USE = re.compile(r"Conflict|InUse")
 
 

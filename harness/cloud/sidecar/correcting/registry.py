@@ -36,7 +36,7 @@ def declare(declaration: Declaration, is_scenarios: bool) -> None:
     does = f"{', '.join(declaration.operations)} are answered from a declaration."
     if is_scenarios:
         load(declaration.service)
-        by_name.pop(f"{declaration.service}-{declaration.topic}", None)
+        by_name.pop(declaration.name, None)
         does = f"{', '.join(declaration.operations)} are answered from the scenario's own `emulate` block"
     correction = Correction(declaration.service, declaration.topic, does=does, evidence=declaration.evidence)
     correction.is_declared = True

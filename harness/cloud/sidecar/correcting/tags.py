@@ -75,9 +75,10 @@ def target_of(call: Call) -> tuple[str, Tagged] | None:
     return None
 
 
-def answer(call: Call, name: str, tags: Tags) -> Reply:
+def answer(call: Call, name: str, tags: dict[str, str]) -> Reply:
+    """Answers any of the tagging operations, and changes `tags` in place."""
     if call.operation in READING:
-        return shown(call, name, tags)
+        return shown(call, name, Tags(tags))
     if call.operation in ADDING:
         tags.update(given_in(call.input))
     for member, value in call.input.items():

@@ -2,7 +2,6 @@
 
 from correcting import Call, Correction, Reply, tags
 
-NAME = "cloudwatch-tags"
 correction = Correction(
     "cloudwatch",
     "tags",
@@ -17,7 +16,7 @@ def tag_dashboard(call: Call) -> Reply:
     is_new = name not in call.backend().dashboards
     reply = call.proceed()
     if is_new:
-        tags.adopt(call, NAME, [call.backend().dashboards[name].arn], tags.given_in(call.input))
+        tags.adopt(call, correction.name, [call.backend().dashboards[name].arn], tags.given_in(call.input))
     return reply
 
 
@@ -28,5 +27,5 @@ def tag_rule(call: Call) -> Reply:
     reply = call.proceed()
     if is_new:
         arn = f"arn:{call.partition}:cloudwatch:{call.region}:{call.account}:insight-rule/{name}"
-        tags.adopt(call, NAME, [arn], tags.given_in(call.input))
+        tags.adopt(call, correction.name, [arn], tags.given_in(call.input))
     return reply

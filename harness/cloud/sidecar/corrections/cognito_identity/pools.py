@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Object, Reply
+from correcting import AwsError, Call, Correction, Object, Reply, tags
 
 POOL = Object(
     key="IdentityPoolId",
@@ -55,8 +55,5 @@ tagging = Correction(
 
 @tagging.on("TagResource", "UntagResource", "ListTagsForResource")
 def answer_tags(call: Call) -> Reply:
-    tags = pool_of(call, call.input["ResourceArn"].rpartition("/")[2]).tags
-    tags.update(call.input.get("Tags", {}))
-    for key in call.input.get("TagKeys", []):
-        tags.pop(key, None)
-    return {"Tags": dict(tags)} if call.operation == "ListTagsForResource" else {}
+    arn = call.input["ResourceArn"]
+    return tags.answer(call, arn, pool_of(call, arn.rpartition("/")[2]).tags)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Object, Reply
+from correcting import AwsError, Call, Correction, Object, Reply, tags
 from correcting.paths import clone, fill, get
 
 POOL = Object(key="Id", shown_by={"CreateUserPool": "UserPool", "DescribeUserPool": "UserPool"})
@@ -118,11 +118,9 @@ tagging = Correction(
 
 @tagging.on("TagResource", "UntagResource", "ListTagsForResource")
 def answer_tags(call: Call) -> Reply:
-    tags = pool_of(call, call.input["ResourceArn"].rpartition("/")[2]).extended_config.setdefault("UserPoolTags", {})
-    tags.update(call.input.get("Tags", {}))
-    for key in call.input.get("TagKeys", []):
-        tags.pop(key, None)
-    return {"Tags": dict(tags)} if call.operation == "ListTagsForResource" else {}
+    arn = call.input["ResourceArn"]
+    pool = pool_of(call, arn.rpartition("/")[2])
+    return tags.answer(call, arn, pool.extended_config.setdefault("UserPoolTags", {}))
 
 
 factors = Correction(
