@@ -133,7 +133,9 @@ def stem_of(name: str) -> frozenset[str]:
 
 def names_in(structure: Any) -> Iterator[tuple[str, str]]:
     """The members that name something, each with its value."""
-    for name, value in structure.items() if isinstance(structure, dict) else ():
+    if not isinstance(structure, dict):
+        return
+    for name, value in structure.items():
         words = fields.words(name)
         if not words or (words[-1] not in NAMING_WORDS and words != ("resource",)):
             continue
@@ -149,9 +151,11 @@ def unwrapped(output: Any) -> Any:
     if not isinstance(output, dict):
         return output
     inner = [unwrapped(value) for value in output.values() if isinstance(value, dict | list) and value]
-    if any(names_in(output)):
-        return output | (inner[0] if len(inner) == 1 and isinstance(inner[0], dict) else {}) | output
-    return inner[0] if inner else output
+    if not any(names_in(output)):
+        return inner[0] if inner else output
+    if len(inner) == 1 and isinstance(inner[0], dict):
+        return inner[0] | output
+    return output
 
 
 @dataclass

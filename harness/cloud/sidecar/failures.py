@@ -107,7 +107,7 @@ def gave_up(ledger: Ledger, resource: Resource, calls: list[Exchange], error: st
 
 def wrong_state(resource: Resource, calls: list[Exchange], error: str) -> list[Doubt]:
     """An error that quotes a state which the emulator gave, or the lack of one."""
-    if not re.search(r"\b(state|status)\b", re.sub(r"status code", "", error)):
+    if not re.search(r"\b(state|status)\b", error.replace("status code", "")):
         return []
     said = set(re.findall(r"[\w-]+", error.partition("wanted target")[0]))
     for read in reversed(reads_about(resource, calls, error)):
@@ -124,19 +124,18 @@ def is_state(path: fields.Path) -> bool:
 
 def most_repeated(calls: list[Exchange]) -> list[list[Exchange]]:
     """The repeats of the call that came most often."""
-    counts = Counter(call.question for call in calls).most_common(1)
-    return [
-        [call for call in calls if call.question == question]
-        for question, count in counts
-        if count >= REPEATS_WHEN_STUCK
-    ]
+    if not calls:
+        return []
+    [(question, count)] = Counter(call.question for call in calls).most_common(1)
+    if count < REPEATS_WHEN_STUCK:
+        return []
+    return [[call for call in calls if call.question == question]]
 
 
 def last_repeated(calls: list[Exchange]) -> list[list[Exchange]]:
     """The repeats of each call that was still being made at the end. A loop that also writes is the provider's own."""
-    last_write = max(
-        (place for place, call in enumerate(calls) if not call.is_read and not call.error_code), default=-1
-    )
+    writes = [place for place, call in enumerate(calls) if not call.is_read and not call.error_code]
+    last_write = max(writes, default=-1)
     tail = calls[last_write + 1 :]
     counts = Counter(call.question for call in tail)
     still_made = dict.fromkeys(call.question for call in tail[-len(counts) :])
@@ -151,19 +150,20 @@ def stuck(ledger: Ledger, series: list[list[Exchange]]) -> list[Doubt]:
     doubts: list[Doubt] = []
     for repeats in series:
         latest = repeats[-1]
-        same = [
-            call.is_emulators and (call.returned, call.error_code) == (latest.returned, latest.error_code)
-            for call in repeats
-        ]
-        if not all(same[-REPEATS_WHEN_STUCK:]):
+        if not all(is_same_answer(call, latest) for call in repeats[-REPEATS_WHEN_STUCK:]):
             continue
         if not latest.is_read:
-            doubts += refusal(ledger, latest) if latest.error_code else []
+            if latest.error_code:
+                doubts += refusal(ledger, latest)
             continue
         summary = f"{latest.operation} gave the same answer each time, until the wait for another ran out"
         doubts.append(Doubt("stuck", latest, (), summary))
         doubts += [doubt for doubt in ledger.raised.get(latest, []) if doubt.write and not doubt.is_slight]
     return doubts
+
+
+def is_same_answer(call: Exchange, other: Exchange) -> bool:
+    return call.is_emulators and call.returned == other.returned and call.error_code == other.error_code
 
 
 def inconsistent(resource: Resource, error: str) -> list[Doubt]:
@@ -214,27 +214,27 @@ def crashed(ledger: Ledger, calls: list[Exchange], error: str) -> list[Doubt]:
         # It was making a request out of the config.
         return []
     for call in reversed(calls):
-        if not call.noun & said:
-            continue
-        if call.output is None:
-            return []
-        lacking = [doubt for doubt in ledger.raised[call] if doubt.kind == "malformed" and not doubt.returned]
-        shapes = [view.shape for view in ledger.views.get(call.question, [])[:2]] or [call.model.output_shape]
-        present = {name for path in call.returned for name in path} | set(unwrapped(call.output))
-        absent = [
-            name for shape in shapes for name in fields.members_of(shape) if name not in present and "Token" not in name
-        ]
-        if lacking or not absent:
-            return lacking
-        likeliest = max(absent, key=lambda name: len(fields.meaning(name) & said - call.noun))
-        path = (likeliest,) if fields.meaning(likeliest) & said - call.noun else ()
-        what = likeliest if path else "members"
-        return [
-            Doubt(
-                "omitted",
-                call,
-                path,
-                f"{call.operation} left out {what} that AWS may return, and the provider then crashed",
-            )
-        ]
+        if call.noun & said:
+            return lacking_in(ledger, call, said)
     return []
+
+
+def lacking_in(ledger: Ledger, call: Exchange, said: set[str]) -> list[Doubt]:
+    """What the reply lacks. `said` has the words in the names of the functions that crashed."""
+    if call.output is None:
+        return []
+    if required := [doubt for doubt in ledger.raised[call] if doubt.kind == "malformed" and not doubt.returned]:
+        return required
+    shapes = [view.shape for view in ledger.views.get(call.question, [])[:2]] or [call.model.output_shape]
+    members = [name for shape in shapes for name in fields.members_of(shape)]
+    present = {name for path in call.returned for name in path} | set(unwrapped(call.output))
+    absent = [name for name in members if name not in present and "Token" not in name]
+    if not absent:
+        return []
+
+    hints = said - call.noun
+    likeliest = max(absent, key=lambda name: len(fields.meaning(name) & hints))
+    path = (likeliest,) if fields.meaning(likeliest) & hints else ()
+    what = likeliest if path else "members"
+    summary = f"{call.operation} left out {what} that AWS may return, and the provider then crashed"
+    return [Doubt("omitted", call, path, summary)]

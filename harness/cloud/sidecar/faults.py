@@ -51,4 +51,6 @@ def forge_reply(call: codec.Identified, output: Any) -> dict[str, Any]:
         return {"Err": "the operation's reply has no fields"}
     report = ParamValidator().validate(output, shape).generate_report() if shape else ""
     problems = [line for line in report.splitlines() if line.startswith(("Unknown parameter", "Invalid type"))]
-    return {"Err": f"its reply does not fit: {problems[0]}"} if problems else {"Ok": codec.encode_reply(call, output)}
+    if problems:
+        return {"Err": f"its reply does not fit: {problems[0]}"}
+    return {"Ok": codec.encode_reply(call, output)}

@@ -29,7 +29,9 @@ def singular(word: str) -> str:
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "aliases", "statuses")):
         return word[:-2]
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "alias")) and len(word) > 2 else word
+    if word.endswith("s") and not word.endswith(("ss", "us", "alias")) and len(word) > 2:
+        return word[:-1]
+    return word
 
 
 @functools.lru_cache(maxsize=8192)

@@ -40,6 +40,7 @@ class Ledger:
         self.raised: dict[Exchange, list[Doubt]] = {}
         # A call that could not be looked into might have raised any doubt.
         self.failure: Exception | None = None
+        # The place of each service's latest write, and what that was when each question was last compared.
         self.latest_write: dict[str, int] = {}
         self.compared_at: dict[tuple[str, ...], int] = {}
 
@@ -88,11 +89,12 @@ class Ledger:
             if not is_repeat:
                 shows_something = exchange.output is not None or exchange.is_not_found
                 self.views[exchange.question] = views_in(exchange) if shows_something else []
-            if is_repeat and self.compared_at[exchange.question] == self.latest_write.get(exchange.service, 0):
+            latest_write = self.latest_write.get(exchange.service, 0)
+            if is_repeat and self.compared_at[exchange.question] == latest_write:
                 doubts = self.raised[earlier]
             else:
                 doubts += self.compare(self.views[exchange.question])
-            self.compared_at[exchange.question] = self.latest_write.get(exchange.service, 0)
+            self.compared_at[exchange.question] = latest_write
         self.raised[exchange] = doubts
 
     def compare(self, views: list[View]) -> list[Doubt]:

@@ -64,7 +64,8 @@ def decode_request(
 def close_calls(finished: list[Any]) -> None:
     for ending in finished:
         if call := open_calls.pop(ending["id"], None):
-            ledger.add(call, (ending["response"] or call.served) if ending["is_emulators"] else None)
+            response = ending["response"] or call.served
+            ledger.add(call, response if ending["is_emulators"] else None)
 
 
 def end_step(finished: list[Any]) -> None:

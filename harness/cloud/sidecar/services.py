@@ -72,8 +72,9 @@ def sensitive_values(service: str, operation: str, input: Any, reply: Any) -> li
             return [within(shape.members.get(name), member) for name, member in value.items()]
         if shape.type_name == "map" and isinstance(value, dict):
             return [within(shape.value, member) for member in value.values()]
-        is_list = shape.type_name == "list" and isinstance(value, list)
-        return [within(shape.member, item) for item in value] if is_list else []
+        if shape.type_name == "list" and isinstance(value, list):
+            return [within(shape.member, item) for item in value]
+        return []
 
     model = get_service_model(service).operation_model(operation)
     return [within(model.input_shape, input), within(model.output_shape, reply)]

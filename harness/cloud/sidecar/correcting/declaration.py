@@ -90,8 +90,11 @@ class Declaration:
             kinds.update({name: kind_of(value) for name, value in example.items()})
         for given in (self.initially or {}, self.defaults, self.sets):
             for name, value in given.items():
-                is_copy = isinstance(value, str) and value.strip("{}") in kinds
-                kinds[name] = kinds[value.strip("{}")] if is_copy else kinds.get(name, kind_of(value))
+                if isinstance(value, str) and value.strip("{}") in kinds:
+                    # It copies that member.
+                    kinds[name] = kinds[value.strip("{}")]
+                else:
+                    kinds[name] = kinds.get(name, kind_of(value))
         return kinds
 
     @functools.cache  # noqa: B019
@@ -103,7 +106,12 @@ class Declaration:
         best = ""
         best_score = self.score(output)
         for path, shape in self.wrappers(output, DEEPEST_WRAPPER):
-            score = self.score(shape) if fields.members_of(shape) else int(self.member_listed_as(path) is not None)
+            if fields.members_of(shape):
+                score = self.score(shape)
+            elif self.member_listed_as(path):
+                score = 1
+            else:
+                score = 0
             if score > best_score:
                 best = path
                 best_score = score

@@ -37,6 +37,7 @@ def draft(service: str, operation: str) -> str | None:
         return None
     declaration.replaces = any(name.startswith("Put") for name in declaration.update)
     find_identity(declaration)
+    find_what_is_set(declaration)
     find_errors(declaration)
     return as_hcl(declaration)
 
@@ -47,36 +48,52 @@ def noun_of(operation: str) -> tuple[str, ...]:
 
 
 def find_identity(declaration: Declaration) -> None:
-    """What a deletion must be given identifies the object. What the creation is not given, the service sets."""
-    given = {name.lower() for name in fields.members_of(declaration.model_of(declaration.create[0]).input_shape)}
+    """What a deletion must be given identifies the object."""
     asking = declaration.model_of([*declaration.delete, *declaration.read][0]).input_shape
     members = fields.members_of(asking)
     required = [name for name in getattr(asking, "required_members", []) if members[name].type_name == "string"]
-    declaration.identity = [name for name in required if "Token" not in name] or [*filter(is_naming, members)][:1]
+    naming = [name for name in members if is_naming(name)]
+    declaration.identity = [name for name in required if "Token" not in name] or naming[:1]
 
+
+def find_what_is_set(declaration: Declaration) -> None:
+    """What replies show and the creation is not given, the service sets: ids, ARNs and a status."""
+    given = {name.lower() for name in fields.members_of(declaration.model_of(declaration.create[0]).input_shape)}
     shown = members_shown(declaration)
     own_words = {*declaration.resource.split("_"), "arn", "id", "identifier", "resource", "state", "status"}
     own = [name for name in shown if name.lower() not in given and set(fields.words(name)) <= own_words]
     ids = [name for name in own if fields.words(name)[-1] in ("id", "identifier")]
     arns = [name for name in own if fields.words(name)[-1] == "arn"]
+
+    # Any other part of the identity is one of those under another name, or else a further id.
     for position, name in enumerate(declaration.identity):
-        if name.lower() not in given and name.lower() not in map(str.lower, ids + arns):
-            stand_in = next(iter(arns if "arn" in fields.words(name) else ids + arns), name)
-            declaration.identity[position] = stand_in
-            declaration.rename |= {name: [stand_in]} if stand_in != name else {}
-            ids += [name] if stand_in == name else []
+        if name.lower() in given or name.lower() in map(str.lower, ids + arns):
+            continue
+        stand_ins = arns if "arn" in fields.words(name) else ids + arns
+        if stand_ins:
+            declaration.identity[position] = stand_ins[0]
+            declaration.rename[name] = [stand_ins[0]]
+        else:
+            ids.append(name)
 
     declaration.sets = dict.fromkeys(ids, "{hex:12}")
-    last_part = next(iter(ids + [name for name in declaration.identity if name.lower() in given][-1:]), "hex:12")
-    prefix = get_service_model(declaration.service).signing_name
-    for name in arns:
-        declaration.sets[name] = (
-            f"arn:{{partition}}:{prefix}:{{region}}:{{account}}:{declaration.topic}/{{{last_part}}}"
-        )
+    declaration.sets |= dict.fromkeys(arns, arn_template(declaration, ids, given))
     for name in own:
         choices = {value.lower().replace("_", ""): value for value in shown[name].metadata.get("enum", [])}
         if ready := next((choices[word] for word in READY if word in choices), None):
             declaration.sets[name] = ready
+
+
+def arn_template(declaration: Declaration, ids: list[str], given: set[str]) -> str:
+    names = [name for name in declaration.identity if name.lower() in given]
+    if ids:
+        last_part = ids[0]
+    elif names:
+        last_part = names[-1]
+    else:
+        last_part = "hex:12"
+    prefix = get_service_model(declaration.service).signing_name
+    return f"arn:{{partition}}:{prefix}:{{region}}:{{account}}:{declaration.topic}/{{{last_part}}}"
 
 
 def members_shown(declaration: Declaration) -> dict[str, Any]:
@@ -109,9 +126,7 @@ def as_hcl(declaration: Declaration) -> str:
             lines.append(f"  {argument:14} = {json.dumps(value)}")
     for argument in ("rename", "sets"):
         if members := getattr(declaration, argument):
-            lines += [
-                f"  {argument} = {{",
-                *(f"    {name} = {json.dumps(text)}" for name, text in members.items()),
-                "  }",
-            ]
+            lines.append(f"  {argument} = {{")
+            lines += [f"    {name} = {json.dumps(text)}" for name, text in members.items()]
+            lines.append("  }")
     return "\n".join([*lines, "}"])

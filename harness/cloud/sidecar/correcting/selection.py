@@ -26,9 +26,11 @@ class Selection:
     def takes(self, declaration: Declaration, document: Document) -> bool:
         own = names_of(declaration, document)
         for member, values in self.names:
-            # Many APIs take an ARN in the place of a name.
-            fits = {fields.text_of(document.get(member)), *(name for name in own if is_arn(name))} if member else own
-            if not set(fits) & set(values):
+            fits = set(own)
+            if member:
+                # Many APIs take an ARN in the place of a name.
+                fits = {fields.text_of(document.get(member)), *filter(is_arn, own)}
+            if fits.isdisjoint(values):
                 return False
         return True
 

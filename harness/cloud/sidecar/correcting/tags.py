@@ -56,8 +56,10 @@ def pairs_in(value: Any) -> dict[str, str]:
         value = value["Items"]
     if isinstance(value, dict):
         return value
+    if not isinstance(value, list):
+        return {}
     pairs = {}
-    for item in value if isinstance(value, list) else ():
+    for item in value:
         if isinstance(item, dict):
             members = {name.lower().removeprefix("tag"): text for name, text in item.items()}
             pairs[members.get("key", "")] = members.get("value", "")

@@ -56,9 +56,8 @@ def put_api(call: Call) -> Reply:
         resource = resource_at(call, api, path)
         for name, operation in (operations or {}).items():
             if name in METHODS:
-                put_method(
-                    call, {"restApiId": api["id"], "resourceId": resource, "httpMethod": METHODS[name]}, operation
-                )
+                method = {"restApiId": api["id"], "resourceId": resource, "httpMethod": METHODS[name]}
+                put_method(call, method, operation)
     return call.ask("GetRestApi", {"restApiId": api["id"]})
 
 

@@ -134,7 +134,9 @@ def patched_list(items: list[str], rest: list[str], patch: Patch) -> list[str]:
     others = [other for other in items if other != item]
     if patch["op"] == "remove":
         return others
-    return [*others, patch.get("value") or item] if patch["op"] == "replace" else [*others, item]
+    if patch["op"] == "replace":
+        return [*others, patch.get("value") or item]
+    return [*others, item]
 
 
 def patch_method_setting(settings: dict[str, Any], shape: Any, patch: Patch) -> None:

@@ -186,7 +186,7 @@ def launch_first_instances(call: Call) -> Reply:
     call.input["DesiredCapacity"] = 0
     reply = call.proceed()
     group = group_named(call)
-    # Each of moto's operations that scales goes through these two. Its own miscount, and crash on many templates.
+    # All of moto's scaling goes through these two methods. moto's versions miscount, and crash on many templates.
     group.set_desired_capacity = functools.partial(scale, call, group)
     group.replace_autoscaling_group_instances = functools.partial(launch, call, group)
     try:
@@ -243,10 +243,11 @@ def launch(call: Call, group: Any, count: int, tags: dict[str, str]) -> None:
 
 def launch_request(group: Any) -> dict[str, Any]:
     if template := group.ec2_launch_template:
-        return {
-            "LaunchTemplate": {"LaunchTemplateId": template.id, "Version": group.launch_template_version},
-            **{name: value for name, value in first_override(group).items() if name == "InstanceType"},
-        }
+        request = {"LaunchTemplate": {"LaunchTemplateId": template.id, "Version": group.launch_template_version}}
+        override = first_override(group)
+        if "InstanceType" in override:
+            request["InstanceType"] = override["InstanceType"]
+        return request
     configuration = group.launch_config
     return {
         "ImageId": configuration.image_id,

@@ -8,12 +8,19 @@ from correcting import AwsError, Call, Correction, Reply, direct, found_at
 from corrections.autoscaling.groups import GROUP, group_named
 
 METRICS = [
-    f"Group{name}"
-    for name in (
-        *("MinSize", "MaxSize", "DesiredCapacity"),
-        *("InServiceInstances", "PendingInstances", "StandbyInstances", "TerminatingInstances", "TotalInstances"),
-        *("InServiceCapacity", "PendingCapacity", "StandbyCapacity", "TerminatingCapacity", "TotalCapacity"),
-    )
+    "GroupMinSize",
+    "GroupMaxSize",
+    "GroupDesiredCapacity",
+    "GroupInServiceInstances",
+    "GroupPendingInstances",
+    "GroupStandbyInstances",
+    "GroupTerminatingInstances",
+    "GroupTotalInstances",
+    "GroupInServiceCapacity",
+    "GroupPendingCapacity",
+    "GroupStandbyCapacity",
+    "GroupTerminatingCapacity",
+    "GroupTotalCapacity",
 ]
 
 
@@ -43,9 +50,8 @@ notifications = Correction(
 
 @notifications.on("PutNotificationConfiguration", "DeleteNotificationConfiguration")
 def put_notifications(call: Call) -> Reply:
-    call.memory("notifications")[group_named(call).name, call.input["TopicARN"]] = call.input.get(
-        "NotificationTypes", []
-    )
+    types = call.input.get("NotificationTypes", [])
+    call.memory("notifications")[group_named(call).name, call.input["TopicARN"]] = types
     return {}
 
 

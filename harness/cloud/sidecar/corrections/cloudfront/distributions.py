@@ -123,9 +123,8 @@ def show_active_signers(call: Call, distribution: dict[str, Any]) -> None:
     behaviors = behaviors_of(distribution["DistributionConfig"])
     signers = {name for behavior in behaviors for name in behavior["TrustedSigners"].get("Items", [])}
     groups = {name for behavior in behaviors for name in behavior["TrustedKeyGroups"].get("Items", [])}
-    distribution["ActiveTrustedSigners"] = active(
-        [{"AwsAccountNumber": name, "KeyPairIds": NONE} for name in sorted(signers)]
-    )
+    accounts = [{"AwsAccountNumber": name, "KeyPairIds": NONE} for name in sorted(signers)]
+    distribution["ActiveTrustedSigners"] = active(accounts)
     distribution["ActiveTrustedKeyGroups"] = active([active_group(call, name) for name in sorted(groups)])
 
 

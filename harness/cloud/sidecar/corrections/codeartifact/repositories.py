@@ -1,6 +1,6 @@
 """The domain that a repository is made in."""
 
-from correcting import AwsError, Call, Correction, Reply
+from correcting import AwsError, Call, Correction, Reply, found_at
 
 owners = Correction(
     "codeartifact",
@@ -12,10 +12,9 @@ owners = Correction(
 
 @owners.on("CreateRepository")
 def require_domain(call: Call) -> Reply:
-    domain, owner = call.input["domain"], call.input.get("domainOwner", call.account)
-    if owner != call.account or all(held["name"] != domain for held in call.ask("ListDomains", {}).get("domains", [])):
-        raise AwsError(
-            "ResourceNotFoundException",
-            f"Domain not found. Domain '{domain}' owned by account '{owner}' does not exist.",
-        )
+    domain = call.input["domain"]
+    owner = call.input.get("domainOwner", call.account)
+    if owner != call.account or domain not in found_at(call.ask("ListDomains", {}), "domains.name"):
+        message = f"Domain not found. Domain '{domain}' owned by account '{owner}' does not exist."
+        raise AwsError("ResourceNotFoundException", message)
     return call.proceed()

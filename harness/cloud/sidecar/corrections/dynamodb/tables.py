@@ -9,6 +9,12 @@ TABLE = Object(
     key="TableName",
     shown_by={"CreateTable": "TableDescription", "DescribeTable": "Table", "UpdateTable": "TableDescription"},
 )
+LIMITS_GIVEN_AT = (
+    "",
+    "GlobalSecondaryIndexes",
+    "GlobalSecondaryIndexUpdates.Create",
+    "GlobalSecondaryIndexUpdates.Update",
+)
 
 
 def table_of(call: Call, region: str = "") -> Any:
@@ -43,31 +49,29 @@ settings = Correction(
 )
 
 
-@settings.amends(TABLE)
-def show_settings(call: Call, shown: dict[str, Any]) -> None:
-    extras = extras_of(call, table_of(call))
-    # By the name of the index, or "" for the table.
-    limits = extras.setdefault("limits", {})
+def remember_settings(call: Call, extras: dict[str, Any]) -> None:
     if "TableClass" in call.input:
         extras["class"] = call.input["TableClass"]
+    # By the name of the index, or "" for the table.
+    limits = extras.setdefault("limits", {})
     for index in found_at(call.input, "GlobalSecondaryIndexUpdates.Delete"):
         limits.pop(index["IndexName"], None)
-    for path in (
-        "",
-        "GlobalSecondaryIndexes",
-        "GlobalSecondaryIndexUpdates.Create",
-        "GlobalSecondaryIndexUpdates.Update",
-    ):
+    for path in LIMITS_GIVEN_AT:
         for written in found_at(call.input, path):
             name = written.get("IndexName", "")
             merged = limits.get(name, {}) | written.get("OnDemandThroughput", {})
             limits[name] = {member: units for member, units in merged.items() if units != -1}
 
+
+@settings.amends(TABLE)
+def show_settings(call: Call, shown: dict[str, Any]) -> None:
+    extras = extras_of(call, table_of(call))
+    remember_settings(call, extras)
     shown["TableId"] = extras.setdefault("id", str(uuid.uuid4()))
     if "class" in extras:
         shown["TableClassSummary"] = {"TableClass": extras["class"]}
     for part in [shown, *shown.get("GlobalSecondaryIndexes", [])]:
-        if held := limits.get(part.get("IndexName", "")):
+        if held := extras["limits"].get(part.get("IndexName", "")):
             part["OnDemandThroughput"] = held
     for index in [*shown.get("GlobalSecondaryIndexes", []), *shown.get("LocalSecondaryIndexes", [])]:
         index["IndexArn"] = f"{shown['TableArn']}/index/{index['IndexName']}"
@@ -108,11 +112,10 @@ updates = Correction(
 @updates.on("UpdateTable")
 def update_table(call: Call) -> Reply:
     table = table_of(call)
-    if not table.stream_specification["StreamEnabled"] and call.input.get("StreamSpecification", {}).get(
-        "StreamEnabled"
-    ):
+    wants_stream = call.input.get("StreamSpecification", {}).get("StreamEnabled")
+    if wants_stream and not table.stream_specification["StreamEnabled"]:
         table.latest_stream_label = None
-    if call.input.get("StreamSpecification", {}).get("StreamEnabled") is False:
+    if wants_stream is False:
         call.input["StreamSpecification"] = {"StreamEnabled": False}
     defined = {one["AttributeName"]: one for one in [*table.attr, *call.input.get("AttributeDefinitions", [])]}
     reply = call.proceed()

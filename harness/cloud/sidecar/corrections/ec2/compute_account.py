@@ -1,4 +1,4 @@
-"""Settings of a whole account in one region, and capacity that it reserves."""
+"""Settings of a whole account in one region, and the defaults of its placement groups."""
 
 from typing import Any
 

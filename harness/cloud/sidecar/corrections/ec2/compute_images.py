@@ -331,8 +331,10 @@ def deprecate_image(call: Call) -> Reply:
 
 @images.on("DescribeImageAttribute")
 def describe_attribute(call: Call) -> Reply:
-    if call.input["Attribute"] not in ("lastLaunchedTime", "uefiData"):
-        if call.input["Attribute"] == "launchPermission":
-            own_members(call)
-        return call.proceed()
-    return {"ImageId": call.input["ImageId"]}
+    attribute = call.input["Attribute"]
+    if attribute in ("lastLaunchedTime", "uefiData"):
+        return {"ImageId": call.input["ImageId"]}
+    if attribute == "launchPermission":
+        # For its error, if the image is not the account's.
+        own_members(call)
+    return call.proceed()

@@ -80,11 +80,12 @@ def keep_settings(call: Call) -> Reply:
 
 def settle_placement(call: Call, placement: dict[str, Any]) -> None:
     placement.pop("AvailabilityZone", None)
-    if not placement.get("GroupName") and not placement.get("GroupId"):
+    if placement.get("GroupId"):
+        named = {"GroupIds": [placement["GroupId"]]}
+    elif placement.get("GroupName"):
+        named = {"GroupNames": [placement["GroupName"]]}
+    else:
         return
-    named = (
-        {"GroupIds": [placement["GroupId"]]} if placement.get("GroupId") else {"GroupNames": [placement["GroupName"]]}
-    )
     [group] = call.ask("DescribePlacementGroups", named)["PlacementGroups"]
     placement["GroupName"] = group["GroupName"]
     placement["GroupId"] = group["GroupId"]
@@ -136,11 +137,8 @@ def modify_settings(call: Call) -> Reply:
             kept.get("Placement", {}).pop(name, None)
         settle_placement(call, changes)
     kept.setdefault(MODIFIED_BY[call.operation], {}).update(changes)
-    return {
-        name: value
-        for name, value in (call.input | {"Return": True}).items()
-        if name in call.model.output_shape.members
-    }
+    reply = call.input | {"Return": True}
+    return {name: value for name, value in reply.items() if name in call.model.output_shape.members}
 
 
 @settings.on("ModifyInstanceAttribute")

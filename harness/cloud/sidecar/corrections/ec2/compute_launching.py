@@ -31,9 +31,8 @@ def resolve_image(call: Call, image_id: str) -> str:
 def merge_template(call: Call) -> Reply:
     if reference := call.input.pop("LaunchTemplate", None):
         versions = [reference.pop("Version", None) or "$Default"]
-        [version] = call.ask("DescribeLaunchTemplateVersions", reference | {"Versions": versions})[
-            "LaunchTemplateVersions"
-        ]
+        listed = call.ask("DescribeLaunchTemplateVersions", reference | {"Versions": versions})
+        [version] = listed["LaunchTemplateVersions"]
         fill_from_template(call, version)
     if "ImageId" in call.input:
         call.input["ImageId"] = resolve_image(call, call.input["ImageId"])
@@ -178,7 +177,8 @@ def set_up_interface(call: Call, interface: Any, wanted: dict[str, Any]) -> None
     if count := wanted.get("SecondaryPrivateIpAddressCount"):
         call.ask("AssignPrivateIpAddresses", named | {"SecondaryPrivateIpAddressCount": count})
 
-    ipv6_count = wanted.get("Ipv6AddressCount", int(bool(interface.subnet.assign_ipv6_address_on_creation)))
+    default_count = 1 if interface.subnet.assign_ipv6_address_on_creation else 0
+    ipv6_count = wanted.get("Ipv6AddressCount", default_count)
     if addresses := found_at(wanted, "Ipv6Addresses.Ipv6Address"):
         call.ask("AssignIpv6Addresses", named | {"Ipv6Addresses": addresses})
     elif ipv6_count and not interface.ipv6_addresses:

@@ -64,8 +64,10 @@ def describe_services(call: Call) -> Reply:
 
     if wanted := call.input.get("ServiceNames"):
         details = [detail for detail in details if detail["ServiceName"] in wanted]
-        for name in set(wanted) - {detail["ServiceName"] for detail in details}:
-            raise AwsError("InvalidServiceName", f"The Vpc Endpoint Service '{name}' does not exist", 400)
+        found = {detail["ServiceName"] for detail in details}
+        for name in wanted:
+            if name not in found:
+                raise AwsError("InvalidServiceName", f"The Vpc Endpoint Service '{name}' does not exist", 400)
     listing = Listing("ServiceDetails", paths={"service-type": "ServiceType.ServiceType"})
     details = matching(call, listing, details, call.input.get("Filters", []))
     return {"ServiceDetails": details, "ServiceNames": sorted({detail["ServiceName"] for detail in details})}

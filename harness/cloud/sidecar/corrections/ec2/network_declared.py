@@ -70,7 +70,7 @@ def respell_endpoint(call: Call) -> Reply:
 @client_vpn.amends(Object(key="ClientVpnEndpointId", shown_by={"DescribeClientVpnEndpoints": "ClientVpnEndpoints"}))
 def show_endpoint(call: Call, shown: Reply) -> None:
     endpoint_id = shown["ClientVpnEndpointId"]
-    if call.memory("client_vpn_endpoint")[endpoint_id,].get("SelfServicePortal") == "enabled":
+    if call.memory("client_vpn_endpoint")[(endpoint_id,)].get("SelfServicePortal") == "enabled":
         shown["SelfServicePortalUrl"] = f"https://self-service.clientvpn.amazonaws.com/endpoints/{endpoint_id}"
     if any(one["ClientVpnEndpointId"] == endpoint_id for one in call.memory("client_vpn_target_network").values()):
         shown["Status"] = {"Code": "available"}

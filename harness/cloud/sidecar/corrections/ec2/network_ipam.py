@@ -21,7 +21,7 @@ structure = Correction(
 def stored(call: Call, resource: str, name: str, code: str) -> Any:
     if (name,) not in call.memory(resource):
         raise missing(code, name)
-    return call.memory(resource)[name,]
+    return call.memory(resource)[(name,)]
 
 
 def pool_named(call: Call, pool_id: str) -> Any:
@@ -129,7 +129,9 @@ def next_cidr(call: Call, pool_id: str, length: int | None) -> str:
     allocated = [allocation["Cidr"] for allocation in allocations_in(call, pool_id).values()]
     taken = [ipaddress.ip_network(cidr) for cidr in allocated + call.input.get("DisallowedCidrs", [])]
     for block in map(ipaddress.ip_network, provisioned_in(call, pool_id)):
-        for candidate in block.subnets(new_prefix=length) if block.prefixlen <= length else ():
+        if block.prefixlen > length:
+            continue
+        for candidate in block.subnets(new_prefix=length):
             if not any(candidate.overlaps(other) for other in taken):
                 return str(candidate)
     raise AwsError("InsufficientCidrBlocks", f"The pool {pool_id} has no free /{length} CIDR.", 400)

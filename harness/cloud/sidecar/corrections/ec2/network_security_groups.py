@@ -102,7 +102,10 @@ def set_peer(call: Call, group: Any, rule: Any, peer: Reply) -> None:
 
 def set_description(rule: Any, description: str | None) -> None:
     # moto reads a rule's description from `ip_range`, whatever its peer.
-    for holder in [rule.ip_range, rule.source_group] if rule.source_group else [rule.ip_range]:
+    holders = [rule.ip_range]
+    if rule.source_group:
+        holders.append(rule.source_group)
+    for holder in holders:
         holder.pop("Description", None)
         if description:
             holder["Description"] = description
