@@ -2,6 +2,8 @@ import base64
 
 from support import Client, proves, refused
 
+from .test_network import tagged
+
 ec2 = Client("ec2")
 
 
@@ -23,10 +25,6 @@ def describe(instance_id):
 def volumes_of(instance_id):
     volumes = ec2.DescribeVolumes(Filters=[{"Name": "attachment.instance-id", "Values": [instance_id]}])["Volumes"]
     return {volume["Attachments"][0]["Device"]: volume for volume in volumes}
-
-
-def tagged(resource_type, **tags):
-    return [{"ResourceType": resource_type, "Tags": [{"Key": key, "Value": value} for key, value in tags.items()]}]
 
 
 @proves("ec2-images")

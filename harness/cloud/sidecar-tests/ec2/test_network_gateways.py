@@ -16,6 +16,13 @@ def new_attachment(gateway):
     )["TransitGatewayVpcAttachment"]["TransitGatewayAttachmentId"]
 
 
+def new_pool():
+    scope_id = ec2.CreateIpam()["Ipam"]["PrivateDefaultScopeId"]
+    pool_id = ec2.CreateIpamPool(IpamScopeId=scope_id, AddressFamily="ipv4")["IpamPool"]["IpamPoolId"]
+    ec2.ProvisionIpamPoolCidr(IpamPoolId=pool_id, Cidr="10.0.0.0/8")
+    return pool_id
+
+
 @proves("ec2-vpn-gateway-members", "ec2-vpn-connection")
 def test_a_vpn_connection():
     customer = ec2.CreateCustomerGateway(Type="ipsec.1", IpAddress="192.0.2.1", BgpAsn=65000, DeviceName="office")
@@ -51,9 +58,7 @@ def test_an_attachment_joins_the_default_table():
 
 @proves("ec2-ipam-structure", "ec2-ipam-cidrs")
 def test_vpcs_from_a_pool():
-    scope_id = ec2.CreateIpam()["Ipam"]["PrivateDefaultScopeId"]
-    pool_id = ec2.CreateIpamPool(IpamScopeId=scope_id, AddressFamily="ipv4")["IpamPool"]["IpamPoolId"]
-    ec2.ProvisionIpamPoolCidr(IpamPoolId=pool_id, Cidr="10.0.0.0/8")
+    pool_id = new_pool()
     vpcs = [ec2.CreateVpc(Ipv4IpamPoolId=pool_id, Ipv4NetmaskLength=16)["Vpc"] for _ in range(2)]
     assert [vpc["CidrBlock"] for vpc in vpcs] == ["10.0.0.0/16", "10.1.0.0/16"]
     ec2.DeleteVpc(VpcId=vpcs[0]["VpcId"])
@@ -62,9 +67,7 @@ def test_vpcs_from_a_pool():
 
 @proves("ec2-ipam-cidrs")
 def test_an_allocation_is_released_only_once():
-    scope_id = ec2.CreateIpam()["Ipam"]["PrivateDefaultScopeId"]
-    pool_id = ec2.CreateIpamPool(IpamScopeId=scope_id, AddressFamily="ipv4")["IpamPool"]["IpamPoolId"]
-    ec2.ProvisionIpamPoolCidr(IpamPoolId=pool_id, Cidr="10.0.0.0/8")
+    pool_id = new_pool()
     where_from = {"IpamPoolId": pool_id, "Cidr": "10.0.0.0/24"}
     allocation_id = ec2.AllocateIpamPoolCidr(**where_from)["IpamPoolAllocation"]["IpamPoolAllocationId"]
     ec2.ReleaseIpamPoolAllocation(**where_from, IpamPoolAllocationId=allocation_id)

@@ -66,6 +66,10 @@ def pairs_in(value: Any) -> dict[str, str]:
     return pairs
 
 
+def tag_list(tags: Mapping[str, str]) -> list[dict[str, str]]:
+    return [{"Key": key, "Value": value} for key, value in tags.items()]
+
+
 def target_of(call: Call) -> tuple[str, Tagged] | None:
     """The object of ours that a tagging operation names."""
     memory = call.memory(MEMORY)

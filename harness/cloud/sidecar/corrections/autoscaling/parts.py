@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from correcting import AwsError, Call, Correction, Reply, direct, found_at
-from corrections.autoscaling.groups import GROUP, group_named
+
+from .groups import GROUP, group_named
 
 METRICS = [
     "GroupMinSize",

@@ -1,7 +1,8 @@
 """Finding instances. This module is loaded before the others about instances, and so filters what they have amended."""
 
 from correcting import Call, Correction, Reply
-from corrections.ec2.compute_filters import passes
+
+from .filters import passes
 
 # Those that moto lacks, or answers from what it has wrong.
 FILTERS = {

@@ -5,10 +5,12 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Reply, found_at, paths, stable_hex
-from corrections.ec2 import compute_catalogue as catalogue
-from corrections.ec2.compute_filters import passes, tag_list, tags_for
-from corrections.ec2.compute_volumes import key_arn, take_snapshot
+from correcting import AwsError, Call, Correction, Reply, found_at, paths, stable_hex, tag_list
+
+from . import compute_catalogue as catalogue
+from .common import tags_for
+from .compute_volumes import key_arn, take_snapshot
+from .filters import passes
 
 Image = dict[str, Any]
 

@@ -4,8 +4,9 @@ import base64
 from typing import Any
 
 from correcting import AwsError, Call, Correction, Reply, found_at, paths
-from corrections.ec2.compute_images import image_to_launch
-from corrections.ec2.compute_launching import launched
+
+from .compute_images import image_to_launch
+from .compute_launching import launched
 
 # By instance id, the members that moto's instance lacks.
 SETTINGS = "instance settings"

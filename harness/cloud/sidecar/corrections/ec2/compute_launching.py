@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Reply, found_at, paths
-from corrections.ec2.compute_filters import tag_list, tags_for
-from corrections.ec2.compute_images import image_to_launch, known_image
-from corrections.ec2.compute_volumes import settle_encryption
+from correcting import AwsError, Call, Correction, Reply, found_at, paths, tag_list
+
+from .common import tags_for
+from .compute_images import image_to_launch, known_image
+from .compute_volumes import settle_encryption
 
 SSM_REFERENCE = "resolve:ssm:"
 

@@ -3,9 +3,11 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Reply, paths, random_hex, shapes, tags
-from corrections.ec2.compute_filters import passes, tag_list, tags_for
-from corrections.ec2.compute_instances import settings_of
+from correcting import AwsError, Call, Correction, Reply, paths, random_hex, shapes, tag_list, tags
+
+from .common import tags_for
+from .compute_instances import settings_of
+from .filters import passes
 
 REQUESTS = "spot requests"
 FILTERS = {

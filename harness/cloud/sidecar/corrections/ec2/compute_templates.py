@@ -1,9 +1,8 @@
-"""Launch templates and key pairs."""
+"""Launch templates."""
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Object, Reply, paths
-from corrections.ec2.compute_filters import tag_list
+from correcting import AwsError, Call, Correction, Object, Reply, paths, tag_list
 
 TEMPLATE = Object(key="LaunchTemplateId", shown_by={"DescribeLaunchTemplates": "LaunchTemplates"})
 LARGEST_PAGE = 200
@@ -67,18 +66,3 @@ def refuse_unknown_ids(call: Call) -> Reply:
     if call.operation == "DescribeLaunchTemplates" and len(templates) > 15:
         call.input.setdefault("MaxResults", LARGEST_PAGE)
     return call.proceed()
-
-
-@Correction(
-    "ec2",
-    "key-pair-ids",
-    does="Key pairs can be looked up by id.",
-    evidence="API model: `DescribeKeyPairs.KeyPairIds`.",
-).on("DescribeKeyPairs")
-def describe_key_pairs(call: Call) -> Reply:
-    reply = call.proceed()
-    if ids := call.input.get("KeyPairIds"):
-        reply["KeyPairs"] = [pair for pair in reply["KeyPairs"] if pair["KeyPairId"] in ids]
-        if not reply["KeyPairs"]:
-            raise AwsError("InvalidKeyPair.NotFound", f"The key pair ID '{ids[0]}' does not exist", 400)
-    return reply

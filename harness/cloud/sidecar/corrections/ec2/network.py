@@ -1,23 +1,9 @@
 """Filters and ids in the listings of networks. Loaded before network_*.py, so it sees their finished replies."""
 
-import fnmatch
-from dataclasses import dataclass, field
-from typing import Any
+from correcting import Call, Correction, Reply, found_at
 
-import fields
-from correcting import AwsError, Call, Correction, Gap, Reply, found_at, shapes
-
-Filter = dict[str, Any]
-
-
-@dataclass
-class Listing:
-    # The reply's list.
-    member: str
-    # The filters that are left to moto, which is faster than having it list everything.
-    motos: tuple[str, ...] = ()
-    # Where a filter's name is not that of a member: the dotted paths that it looks at.
-    paths: dict[str, str] = field(default_factory=dict)
+from .common import missing
+from .filters import Listing, matching
 
 
 def permission_paths(prefix: str, member: str) -> dict[str, str]:
@@ -119,55 +105,6 @@ def apply_filters(call: Call) -> Reply:
     return reply
 
 
-def matching(call: Call, listing: Listing, objects: list[Reply], wanted: list[Filter]) -> list[Reply]:
-    shape = call.model.output_shape.members[listing.member]
-    for one in wanted:
-        name = one.get("Name", "")
-        patterns = [value.replace("[", "[[]") for value in one.get("Values", [])]
-        if name.startswith(("tag:", "tag-")):
-            held = [tag_texts(shown, name) for shown in objects]
-        else:
-            paths = listing.paths.get(name) or path_named(shape, name)
-            held = [texts_at(shown, paths) for shown in objects]
-        objects = [shown for shown, texts in zip(objects, held, strict=True) if any_matches(texts, patterns)]
-    return objects
-
-
-def any_matches(texts: list[str], patterns: list[str]) -> bool:
-    return any(fnmatch.fnmatchcase(text, pattern) for text in texts for pattern in patterns)
-
-
-def texts_at(shown: Reply, paths: str) -> list[str]:
-    return [fields.text_of(value) for path in paths.split() for value in found_at(shown, path)]
-
-
-def tag_texts(shown: Reply, name: str) -> list[str]:
-    tags = shown.get("Tags") or shown.get("TagSet") or []
-    if name == "tag-key":
-        return [tag["Key"] for tag in tags]
-    return [tag.get("Value", "") for tag in tags if name in ("tag-value", f"tag:{tag['Key']}")]
-
-
-def path_named(shape: Any, name: str) -> str:
-    """`Routes.GatewayId` for the filter route.gateway-id."""
-    path = []
-    for part in name.split("."):
-        members = fields.members_of(shape)
-        same = [member for member in members if bare(member.removesuffix("Set")) == bare(part)]
-        # The state of an association is `CidrBlockState.State`, or the like.
-        if not same and part == "state":
-            same = [f"{member}.State" for member in members if member.endswith("State")]
-        if not same:
-            raise Gap(f"is not emulated with the filter {name}")
-        path.append(same[0])
-        shape = shapes.shape_at(shape, same[0])
-    return ".".join(path)
-
-
-def bare(name: str) -> str:
-    return fields.singular(name.lower().replace("-", ""))
-
-
 # Each listing's member for an id, and its error. The input's member is the plural.
 NOT_FOUND = {
     "DescribeCustomerGateways": ("CustomerGatewayId", "InvalidCustomerGatewayID.NotFound"),
@@ -196,41 +133,3 @@ def refuse_unknown_ids(call: Call) -> Reply:
         if wanted not in shown:
             raise missing(code, wanted)
     return reply
-
-
-dhcp_options_gone = Correction(
-    "ec2",
-    "dhcp-options-gone",
-    does="Deleting DHCP options that are gone fails with `InvalidDhcpOptionsID.NotFound`, spelt with an s.",
-    evidence="The error that the provider's pull request 36933 quotes.",
-)
-
-
-@dhcp_options_gone.on("DeleteDhcpOptions")
-def respell_missing_options(call: Call) -> Reply:
-    try:
-        return call.proceed()
-    except AwsError as error:
-        if error.code == "InvalidDhcpOptionID.NotFound":
-            raise missing("InvalidDhcpOptionsID.NotFound", call.input["DhcpOptionsId"]) from error
-        raise
-
-
-def missing(code: str, name: str) -> AwsError:
-    return AwsError(code, f"The ID '{name}' does not exist", 400)
-
-
-def existing(objects: dict[str, Any], name: str, code: str) -> Any:
-    """One of moto's objects."""
-    if name not in objects:
-        raise missing(code, name)
-    return objects[name]
-
-
-def subnet_named(call: Call, subnet_id: str) -> Any:
-    subnets = {subnet.id: subnet for subnet in call.backend().describe_subnets()}
-    return existing(subnets, subnet_id, "InvalidSubnetID.NotFound")
-
-
-def arn_of(call: Call, resource: str) -> str:
-    return f"arn:{call.partition}:ec2:{call.region}:{call.account}:{resource}"

@@ -2,7 +2,7 @@
 
 from correcting import AwsError, Call, Correction, Object, Reply, stable_hex
 
-from .network import Listing, matching
+from .filters import Listing, matching
 
 # Services that moto's list lacks. From memory of AWS's list of the services that work with PrivateLink.
 MORE_SERVICES = (

@@ -2,7 +2,7 @@
 
 from correcting import Call, Correction, Object, Reply, found_at
 
-from .network import arn_of, missing, subnet_named
+from .common import arn_of, missing, subnet_named
 from .network_addresses import free_addresses
 
 placement = Correction(

@@ -5,7 +5,7 @@ from typing import Any
 
 from correcting import Call, Correction, Gap, Object, Reply, random_hex, stable_hex
 
-from .network import subnet_named
+from .common import subnet_named
 from .network_addresses import free_addresses
 from .network_catalogues import host_of
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from correcting import AwsError, Call, Correction, Gap, Object, Reply, random_hex
 
-from .network import Listing, existing, matching, missing
+from .common import existing, missing
+from .filters import Listing, filtered
 
 IPAM = Object(key="IpamId", shown_by={"CreateIpam": "Ipam", "DescribeIpams": "Ipams", "ModifyIpam": "Ipam"})
 
@@ -180,7 +181,7 @@ def deprovision(call: Call) -> Reply:
 @cidrs.on("GetIpamPoolCidrs")
 def list_cidrs(call: Call) -> Reply:
     listed = list(provisioned_in(call, call.input["IpamPoolId"]).values())
-    return {"IpamPoolCidrs": matching(call, Listing("IpamPoolCidrs"), listed, call.input.get("Filters", []))}
+    return filtered(call, Listing("IpamPoolCidrs"), listed)
 
 
 @cidrs.on("AllocateIpamPoolCidr")
@@ -209,8 +210,7 @@ def list_allocations(call: Call) -> Reply:
     listed = list(allocations.values())
     if allocation_id := call.input.get("IpamPoolAllocationId"):
         listed = [existing(allocations, allocation_id, "InvalidIpamPoolAllocationId.NotFound")]
-    listing = Listing("IpamPoolAllocations")
-    return {listing.member: matching(call, listing, listed, call.input.get("Filters", []))}
+    return filtered(call, Listing("IpamPoolAllocations"), listed)
 
 
 @cidrs.on("AssociateVpcCidrBlock", "CreateVpc")

@@ -4,7 +4,7 @@ from typing import Any
 
 from correcting import AwsError, Call, Correction, Reply, stable_hex
 
-from .network import existing
+from .common import existing
 
 # Configs often have these written out. From memory; the other lists' ids are made up.
 KNOWN_IDS = {

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from correcting import AwsError, Call, Correction, Object, Reply
 
-from .network import existing
+from .common import existing
 
 TABLE = Object(key="RouteTableId", shown_by={"DescribeRouteTables": "RouteTables"})
 # The member in which a target comes back, by the prefix of its id.

@@ -4,9 +4,9 @@ import ipaddress
 from collections.abc import Iterator
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Object, Reply, tags
+from correcting import AwsError, Call, Correction, Object, Reply, tag_list, tags
 
-from .network import arn_of, missing
+from .common import arn_of, missing
 
 GROUP = Object(key="GroupId", shown_by={"DescribeSecurityGroups": "SecurityGroups"})
 RULE = Object(key="SecurityGroupRuleId", shown_by={"DescribeSecurityGroupRules": "SecurityGroupRules"})
@@ -159,7 +159,7 @@ def shown_rule(call: Call, rule: Any) -> Reply:
         "PrefixListId": rule.prefix_list_id,
         "ReferencedGroupInfo": rule.referenced_group_info,
         "Description": rule.description,
-        "Tags": [{"Key": key, "Value": value} for key, value in tags.given_in(call.input).items()],
+        "Tags": tag_list(tags.given_in(call.input)),
     }
     show_owner(call, shown)
     return {name: value for name, value in shown.items() if value is not None}

@@ -2,7 +2,7 @@
 
 from correcting import Call, Correction, Reply
 
-from .network import Listing, matching
+from .filters import Listing, matching
 
 # Where moto's name of a kind of resource is not AWS's.
 RESOURCE_TYPES = {

@@ -4,7 +4,8 @@ from typing import Any
 
 from correcting import AwsError, Call, Correction, Reply, tags
 
-from .network import Listing, existing, matching
+from .common import existing
+from .filters import Listing, filtered
 from .network_vpcs import associated_cidrs
 
 gateways = Correction(
@@ -218,10 +219,6 @@ def list_associations(call: Call) -> Reply:
 def list_propagations(call: Call) -> Reply:
     listed = [summary_of(one) | {"State": "enabled"} for one in propagating_to(call, table_in(call).id).values()]
     return filtered(call, Listing("TransitGatewayRouteTablePropagations"), listed)
-
-
-def filtered(call: Call, listing: Listing, listed: list[Reply]) -> Reply:
-    return {listing.member: matching(call, listing, listed, call.input.get("Filters", []))}
 
 
 routes = Correction(

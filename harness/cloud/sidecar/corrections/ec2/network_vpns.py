@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from correcting import AwsError, Call, Correction, Gap, Object, Reply, random_hex, shapes
 
-from .network import existing
+from .common import existing
 from .network_transit_gateways import join_default_tables, leave_tables
 
 CONNECTION = Object(
