@@ -82,7 +82,8 @@ class Resource:
             return []
         best = max(rank for rank, _, _ in members)
         candidates = [(view, place) for rank, view, place in members if rank == best]
-        view, place = next(((view, place) for view, place in candidates if values_at(view, place)), candidates[0])
+        with_values = [(view, place) for view, place in candidates if values_at(view, place)]
+        view, place = (with_values or candidates)[0]
         returned = values_at(view, place)
         if returned and not self.is_made_up(path, set(was) - set(wanted), returned):
             return []
@@ -185,7 +186,9 @@ def is_one_sided(path: fields.Path, old: dict[fields.Path, list[str]], new: dict
     block = path[:-1]
     if not block or fields.plain(path[0]) == "tag":
         return False
-    return not all(any(other[: len(block)] == block for other in side) for side in (old, new))
+    is_in_old = any(other[: len(block)] == block for other in old)
+    is_in_new = any(other[: len(block)] == block for other in new)
+    return not (is_in_old and is_in_new)
 
 
 def concerns(doubt: Doubt, path: fields.Path, was: list[str], wanted: list[str]) -> bool:

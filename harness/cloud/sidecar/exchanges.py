@@ -54,8 +54,10 @@ class Exchange:
     @property
     def finds_nothing(self) -> bool:
         """Whether the emulator answered a read with a not-found, or with no more than the marks of a last page."""
-        if not self.is_read or self.output is None:
-            return self.is_read and self.is_not_found
+        if not self.is_read:
+            return False
+        if self.output is None:
+            return self.is_not_found
         return all("Token" in path[-1] or fields.is_empty(texts) for path, texts in self.returned.items())
 
     @functools.cached_property
@@ -87,8 +89,8 @@ class Exchange:
         own = self.own_among([*given, *names_in(unwrapped(self.output))]) | self.address
         if own:
             return own
-        required = [value for name, value in given if name in self.required] or [value for _, value in given[:1]]
-        return {fields.last_part(value) for value in required}
+        required = [(name, value) for name, value in given if name in self.required]
+        return {fields.last_part(value) for _, value in required or given[:1]}
 
     @functools.cached_property
     def address(self) -> set[str]:
@@ -110,12 +112,13 @@ class Exchange:
 
     def own_among(self, names: list[tuple[str, str]]) -> set[str]:
         """Of an endpoint's `VpcId` and `VpcEndpointId`, only the second."""
-        stems = [stem_of(name) for name, _ in names if self.is_own(name)]
-        return {
-            fields.last_part(value)
-            for name, value in names
-            if self.is_own(name) and not (stem_of(name) and any(stem_of(name) < stem for stem in stems))
-        }
+        own = [(stem_of(name), value) for name, value in names if self.is_own(name)]
+        found = set()
+        for stem, value in own:
+            is_of_a_parent = bool(stem) and any(stem < other for other, _ in own)
+            if not is_of_a_parent:
+                found.add(fields.last_part(value))
+        return found
 
     def is_related_to(self, other: "Exchange") -> bool:
         """Whether both may be about one kind of object. S3's tags are read through a service of its own."""

@@ -47,7 +47,8 @@ def quoted_refusal(calls: list[Exchange], error: str) -> Exchange | None:
     quoted = [call for call in calls if call.error_code and call.error_code in error]
     worded = [call for call in quoted if call.error_message and call.error_message in error]
     named = [call for call in worded or quoted if call.operation in error]
-    return next(reversed(named or worded or quoted), None)
+    likeliest = named or worded or quoted
+    return likeliest[-1] if likeliest else None
 
 
 def refusal(ledger: Ledger, call: Exchange) -> list[Doubt]:
@@ -173,7 +174,8 @@ def inconsistent(resource: Resource, error: str) -> list[Doubt]:
         return []
     path = (match[1], *(name or key for name, key in re.findall(r'\.(\w+)|\["([^"]*)"\]', match[2])))
     was, _, now = error[match.end() :].partition("but now")
-    return resource.explain_attribute(path[0], value_in(now, path[1:]), value_in(was, path[1:]))[0]
+    doubts, _ = resource.explain_attribute(path[0], value_in(now, path[1:]), value_in(was, path[1:]))
+    return doubts
 
 
 def value_in(text: str, path: fields.Path) -> object:

@@ -12,8 +12,9 @@ def edit_reply(call: codec.Identified, response: wire.Response, edits: list[tupl
     if response["status"] >= 300:
         return {"Err": "the reply that it would have edited was an error"}
     output = codec.parse_reply(call, response)
-    for (*parents, last), value in edits:
-        if value is None and is_already_absent(call.model().output_shape, output, [*parents, last]):
+    for path, value in edits:
+        *parents, last = path
+        if value is None and is_already_absent(call.model().output_shape, output, path):
             continue
         try:
             parent = output
@@ -24,7 +25,7 @@ def edit_reply(call: codec.Identified, response: wire.Response, edits: list[tupl
             else:
                 parent[last] = value
         except (KeyError, IndexError, TypeError):
-            return {"Err": f"the reply had nothing at {'.'.join(map(str, [*parents, last]))}"}
+            return {"Err": f"the reply had nothing at {'.'.join(map(str, path))}"}
     return forge_reply(call, output)
 
 

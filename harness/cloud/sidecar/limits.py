@@ -41,8 +41,9 @@ def limits_at(shapes: list[Any], path: fields.Path) -> dict[str, Any] | None:
     if not members:
         return None
     # The likeliest write that has a member of the very name, or else the best of all.
-    owner = next((shape for (_, is_exact, _), shape, _ in members if is_exact), None)
-    members = [member for member in members if owner is None or member[1] is owner]
+    exact = [shape for (_, is_exact, _), shape, _ in members if is_exact]
+    if exact:
+        members = [(rank, shape, place) for rank, shape, place in members if shape is exact[0]]
     _, shape, place = max(members, key=lambda member: member[0])
     for name in place:
         shape = fields.members_of(shape).get(name)

@@ -38,16 +38,23 @@ def supersede(claim: Claim, later: Exchange) -> None:
     elif is_repeat or (later.is_removal and later.noun <= claim.write.noun):
         claim.values = {}
     else:
-        # An empty list or structure has no leaves, and clears a field all the same.
-        touched = {fields.plain(name) for name, value in later.input.items() if value in ([], {})}
-        if later.is_removal:
-            touched |= {fields.plain(word) for word in later.noun - claim.write.noun}
-        replaced = {keys_of(path)[-2:] for path in later.written} | {keys_of(path)[-1:] for path in later.written}
-        claim.values = {
-            path: texts
-            for path, texts in claim.values.items()
-            if keys_of(path)[-2:] not in replaced and not any(name in key for key in keys_of(path) for name in touched)
-        }
+        claim.values = untouched_by(later, claim)
+
+
+def untouched_by(later: Exchange, claim: Claim) -> dict[fields.Path, list[str]]:
+    """The claim's values that a later write neither replaces nor clears."""
+    # An empty list or structure has no leaves, and clears a field all the same.
+    cleared = {fields.plain(name) for name, value in later.input.items() if value in ([], {})}
+    if later.is_removal:
+        cleared |= {fields.plain(word) for word in later.noun - claim.write.noun}
+    replaced = {keys_of(path)[-2:] for path in later.written} | {keys_of(path)[-1:] for path in later.written}
+    untouched = {}
+    for path, texts in claim.values.items():
+        keys = keys_of(path)
+        is_cleared = any(name in key for key in keys for name in cleared)
+        if keys[-2:] not in replaced and not is_cleared:
+            untouched[path] = texts
+    return untouched
 
 
 def keys_of(path: fields.Path) -> tuple[str, ...]:
@@ -110,9 +117,10 @@ def compare(claim: Claim, view: View) -> Iterator[Doubt]:
 
 def is_asked_for(place: fields.Path, read: Exchange) -> bool:
     """Some reads return only the attributes that they name."""
-    chosen = {
-        fields.plain(text) for path, texts in read.written.items() if path[0].startswith("Attribute") for text in texts
-    }
+    chosen: set[str] = set()
+    for path, texts in read.written.items():
+        if path[0].startswith("Attribute"):
+            chosen.update(map(fields.plain, texts))
     return not chosen or "all" in chosen or not chosen.isdisjoint(keys_of(place))
 
 

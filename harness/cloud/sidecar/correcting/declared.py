@@ -85,7 +85,7 @@ def fill_defaults(declaration: Declaration, call: Call, document: Document) -> N
 
 def set_members(members: dict[str, Any], call: Call, document: Document) -> None:
     # An ARN comes after the id that it holds.
-    needs = {name: templates.members_in(template) & set(members) - {name} for name, template in members.items()}
+    needs = {name: (templates.members_in(template) & set(members)) - {name} for name, template in members.items()}
     for name in TopologicalSorter(needs).static_order():
         value = templates.expand(members[name], call, document)
         if isinstance(value, dict) and isinstance(document.get(name), dict):

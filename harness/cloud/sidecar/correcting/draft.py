@@ -106,17 +106,24 @@ def members_shown(declaration: Declaration) -> dict[str, Any]:
 
 
 def find_errors(declaration: Declaration) -> None:
-    def codes(operations: list[str], pattern: re.Pattern[str]) -> list[str]:
-        errors = (shape for name in operations for shape in declaration.model_of(name).error_shapes)
-        found = [str(shape.error_code) for shape in errors if pattern.search(shape.error_code)]
-        return sorted(found, key=lambda code: -len(set(fields.words(code)) & set(declaration.resource.split("_"))))
-
-    declaration.not_found = next(iter(codes(declaration.read + declaration.delete, NOT_FOUND)), "")
-    taken = codes(declaration.create, ALREADY_EXISTS) + codes(declaration.create, IN_USE)
-    declaration.already_exists = next(iter(taken), "")
+    if missing := error_codes(declaration, declaration.read + declaration.delete, NOT_FOUND):
+        declaration.not_found = missing[0]
+    for pattern in (ALREADY_EXISTS, IN_USE):
+        if taken := error_codes(declaration, declaration.create, pattern):
+            declaration.already_exists = taken[0]
+            break
     if declaration.service == "ec2":
         # Its model lists no errors.
-        declaration.not_found = f"Invalid{next(iter(declaration.identity), 'Id')}.NotFound"
+        member = declaration.identity[0] if declaration.identity else "Id"
+        declaration.not_found = f"Invalid{member}.NotFound"
+
+
+def error_codes(declaration: Declaration, operations: list[str], pattern: re.Pattern[str]) -> list[str]:
+    """Those that share the most words with the resource's name come first."""
+    errors = [shape for name in operations for shape in declaration.model_of(name).error_shapes]
+    codes = [str(shape.error_code) for shape in errors if pattern.search(shape.error_code)]
+    own_words = set(declaration.resource.split("_"))
+    return sorted(codes, key=lambda code: len(own_words.intersection(fields.words(code))), reverse=True)
 
 
 def as_hcl(declaration: Declaration) -> str:

@@ -38,12 +38,17 @@ class Object:
         return self.shown_in(call, reply) or [reply]
 
     def keys_of(self, call: Call, shown: dict[str, Any]) -> dict[str, Any]:
-        keys = {}
-        for member in [self.key] if isinstance(self.key, str) else self.key:
-            other_names = [given for given, key in self.given_as.items() if key == member]
-            candidates = [paths.get(shown, member), *(paths.get(call.input, name) for name in [member, *other_names])]
-            keys[member] = next((value for value in candidates if value is not None), "")
-        return keys
+        members = [self.key] if isinstance(self.key, str) else self.key
+        return {member: self.key_value(call, shown, member) for member in members}
+
+    def key_value(self, call: Call, shown: dict[str, Any], member: str) -> Any:
+        if (value := paths.get(shown, member)) is not None:
+            return value
+        other_names = [given for given, key in self.given_as.items() if key == member]
+        for name in [member, *other_names]:
+            if (value := paths.get(call.input, name)) is not None:
+                return value
+        return ""
 
     def identity(self, call: Call, shown: dict[str, Any]) -> tuple[str, ...]:
         """The same for a name and for an ARN that ends in it."""

@@ -49,7 +49,8 @@ def selection_in(declaration: Declaration, call: Call, given: Document) -> Selec
     required = getattr(call.model.input_shape, "required_members", [])
     is_write = call.operation in (*declaration.create, *declaration.update)
     for name, value in given.items():
-        values = [fields.text_of(item) for item in (value if isinstance(value, list) else [value])]
+        items = value if isinstance(value, list) else [value]
+        values = [fields.text_of(item) for item in items]
         is_list = isinstance(value, list) and bool(value) and name not in declaration.kinds
         if name.lower() in naming and values:
             selection.names.append((name, values))

@@ -90,10 +90,16 @@ def answer(call: Call, name: str, tags: dict[str, str]) -> Reply:
     for member, value in call.input.items():
         is_removal = call.operation in REMOVING or "remove" in fields.words(member)
         if is_removal and "tag" in fields.words(member):
-            keys = value.get("Items", []) if isinstance(value, dict) else value
-            for key in [*pairs_in(keys), *(key for key in keys if isinstance(key, str))]:
+            for key in keys_in(value):
                 tags.pop(key, None)
     return {}
+
+
+def keys_in(value: Any) -> list[str]:
+    """A removal names keys or whole tags, in a list that CloudFront wraps."""
+    items = value.get("Items", []) if isinstance(value, dict) else value
+    plain_keys = [item for item in items if isinstance(item, str)]
+    return [*pairs_in(items), *plain_keys]
 
 
 def shown(call: Call, name: str, tags: Tags) -> Reply:
