@@ -2,9 +2,7 @@ import base64
 
 from support import Client, proves, refused
 
-from .test_network import tagged
-
-ec2 = Client("ec2")
+from .examples import ec2, tagged
 
 
 def find_image(pattern, owner="amazon"):

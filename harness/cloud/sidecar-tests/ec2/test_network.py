@@ -1,22 +1,6 @@
 from support import Client, proves, refused
 
-ec2 = Client("ec2")
-
-
-def tagged(kind, **tags):
-    return [{"ResourceType": kind, "Tags": [{"Key": key, "Value": value} for key, value in tags.items()]}]
-
-
-def where(name, *values):
-    return [{"Name": name, "Values": list(values)}]
-
-
-def new_vpc(**more):
-    return ec2.CreateVpc(CidrBlock="10.0.0.0/16", **more)["Vpc"]
-
-
-def new_subnet(**more):
-    return ec2.CreateSubnet(VpcId=new_vpc()["VpcId"], CidrBlock="10.0.1.0/24", **more)["Subnet"]
+from .examples import ec2, new_subnet, new_vpc, tagged, where
 
 
 def new_table(vpc_id):
@@ -281,3 +265,17 @@ def test_an_exclusion_names_its_vpc():
 def test_deleting_dhcp_options_that_are_gone():
     with refused("InvalidDhcpOptionsID.NotFound"):
         ec2.DeleteDhcpOptions(DhcpOptionsId="dopt-0123456789abcdef0")
+
+
+@proves("ec2-tag-listing")
+def test_the_tags_of_an_address():
+    ec2.AllocateAddress(TagSpecifications=tagged("elastic-ip", Name="a", Team="b"))
+    [tag] = ec2.DescribeTags(Filters=where("tag:Name", "a"))["Tags"]
+    assert tag["ResourceType"] == "elastic-ip"
+
+
+@proves("ec2-zone-us-west-1c")
+def test_a_subnet_in_the_third_zone():
+    west = Client("ec2", "us-west-1")
+    vpc_id = west.CreateVpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
+    west.CreateSubnet(VpcId=vpc_id, CidrBlock="10.0.0.0/24", AvailabilityZone="us-west-1c")

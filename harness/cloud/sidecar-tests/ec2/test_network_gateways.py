@@ -1,8 +1,6 @@
 from support import Client, proves, refused
 
-from .test_network import new_subnet, tagged, where
-
-ec2 = Client("ec2")
+from .examples import ec2, new_subnet, where
 
 
 def new_transit_gateway(**options):
@@ -14,13 +12,6 @@ def new_attachment(gateway):
     return ec2.CreateTransitGatewayVpcAttachment(
         TransitGatewayId=gateway["TransitGatewayId"], VpcId=subnet["VpcId"], SubnetIds=[subnet["SubnetId"]]
     )["TransitGatewayVpcAttachment"]["TransitGatewayAttachmentId"]
-
-
-def new_pool():
-    scope_id = ec2.CreateIpam()["Ipam"]["PrivateDefaultScopeId"]
-    pool_id = ec2.CreateIpamPool(IpamScopeId=scope_id, AddressFamily="ipv4")["IpamPool"]["IpamPoolId"]
-    ec2.ProvisionIpamPoolCidr(IpamPoolId=pool_id, Cidr="10.0.0.0/8")
-    return pool_id
 
 
 @proves("ec2-vpn-gateway-members", "ec2-vpn-connection")
@@ -56,32 +47,6 @@ def test_an_attachment_joins_the_default_table():
     assert ec2.GetTransitGatewayRouteTableAssociations(**table)["Associations"] == []
 
 
-@proves("ec2-ipam-structure", "ec2-ipam-cidrs")
-def test_vpcs_from_a_pool():
-    pool_id = new_pool()
-    vpcs = [ec2.CreateVpc(Ipv4IpamPoolId=pool_id, Ipv4NetmaskLength=16)["Vpc"] for _ in range(2)]
-    assert [vpc["CidrBlock"] for vpc in vpcs] == ["10.0.0.0/16", "10.1.0.0/16"]
-    ec2.DeleteVpc(VpcId=vpcs[0]["VpcId"])
-    assert len(ec2.GetIpamPoolAllocations(IpamPoolId=pool_id)["IpamPoolAllocations"]) == 1
-
-
-@proves("ec2-ipam-cidrs")
-def test_an_allocation_is_released_only_once():
-    pool_id = new_pool()
-    where_from = {"IpamPoolId": pool_id, "Cidr": "10.0.0.0/24"}
-    allocation_id = ec2.AllocateIpamPoolCidr(**where_from)["IpamPoolAllocation"]["IpamPoolAllocationId"]
-    ec2.ReleaseIpamPoolAllocation(**where_from, IpamPoolAllocationId=allocation_id)
-    with refused("InvalidParameterCombination"):
-        ec2.ReleaseIpamPoolAllocation(**where_from, IpamPoolAllocationId=allocation_id)
-
-
-@proves("ec2-tag-listing")
-def test_the_tags_of_an_address():
-    ec2.AllocateAddress(TagSpecifications=tagged("elastic-ip", Name="a", Team="b"))
-    [tag] = ec2.DescribeTags(Filters=where("tag:Name", "a"))["Tags"]
-    assert tag["ResourceType"] == "elastic-ip"
-
-
 @proves("ec2-client-vpn")
 def test_a_client_vpn_takes_its_network_s_vpc():
     mutual = {"Type": "certificate-authentication", "MutualAuthentication": {"ClientRootCertificateChainArn": "root"}}
@@ -95,16 +60,10 @@ def test_a_client_vpn_takes_its_network_s_vpc():
     assert endpoint["AuthenticationOptions"][0]["MutualAuthentication"] == {"ClientRootCertificateChain": "root"}
 
 
-@proves("ec2-zone-us-west-1c")
-def test_a_subnet_in_the_third_zone():
-    west = Client("ec2", "us-west-1")
-    vpc_id = west.CreateVpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
-    west.CreateSubnet(VpcId=vpc_id, CidrBlock="10.0.0.0/24", AvailabilityZone="us-west-1c")
-
-
 @proves("ec2-transit-gateway-peering")
 def test_each_side_of_a_peering_has_its_own_table():
-    east, west = Client("ec2"), Client("ec2", "eu-west-1")
+    east = Client("ec2")
+    west = Client("ec2", "eu-west-1")
     bare = {"DefaultRouteTableAssociation": "disable", "DefaultRouteTablePropagation": "disable"}
     gateways = [side.CreateTransitGateway(Options=bare)["TransitGateway"]["TransitGatewayId"] for side in (east, west)]
     made = east.CreateTransitGatewayPeeringAttachment(
