@@ -37,6 +37,7 @@ def parse_definition(body: str | bytes) -> dict[str, Any]:
 
 @definitions.on("ImportRestApi")
 def import_api(call: Call) -> Reply:
+    # For its error, before an API is made.
     parse_definition(call.input["body"])
     api = call.ask("CreateRestApi", {"name": "imported"})["id"]
     return call.ask("PutRestApi", call.input | {"restApiId": api})
@@ -99,8 +100,10 @@ def resource_at(call: Call, api: Any, path: str) -> str:
     for part in filter(None, path.split("/")):
         resources = parts_of(call, "resource", api["id"]).values()
         children = {child["pathPart"]: child for child in resources if child.get("parentId") == current}
-        new = {"restApiId": api["id"], "parentId": current, "pathPart": part}
-        current = (children.get(part) or call.ask("CreateResource", new))["id"]
+        if part in children:
+            current = children[part]["id"]
+        else:
+            current = call.ask("CreateResource", {"restApiId": api["id"], "parentId": current, "pathPart": part})["id"]
     return str(current)
 
 

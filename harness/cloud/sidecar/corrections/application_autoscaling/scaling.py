@@ -103,11 +103,13 @@ def put_policy(call: Call) -> Reply:
 @policies.on("DescribeScalingPolicies")
 def describe_policies(call: Call) -> Reply:
     reply = call.proceed()
+    resource_id = call.input.get("ResourceId")
+    names = call.input.get("PolicyNames")
     chosen = []
     for policy in reply["ScalingPolicies"]:
         # moto takes any id that is a part of the one that was asked for.
-        is_of_resource = policy["ResourceId"] == call.input.get("ResourceId", policy["ResourceId"])
-        is_named = policy["PolicyName"] in (call.input.get("PolicyNames") or [policy["PolicyName"]])
+        is_of_resource = resource_id is None or policy["ResourceId"] == resource_id
+        is_named = not names or policy["PolicyName"] in names
         if is_of_resource and is_named:
             chosen.append(policy)
         if predictive := call.memory("predictive").get(key_of(policy)):

@@ -6,18 +6,19 @@ from typing import Any
 from correcting import AwsError, Call, Correction, Object, Reply
 
 BUDGET = Object(key="BudgetName", shown_by={"DescribeBudget": "Budget", "DescribeBudgets": "Budgets"})
-INCLUDED = (
-    "Tax",
-    "Subscription",
-    "Refund",
-    "Credit",
-    "Upfront",
-    "Recurring",
-    "OtherSubscription",
-    "Support",
-    "Discount",
-)
-COST_TYPES = {f"Include{name}": True for name in INCLUDED} | {"UseBlended": False, "UseAmortized": False}
+COST_TYPES = {
+    "IncludeTax": True,
+    "IncludeSubscription": True,
+    "IncludeRefund": True,
+    "IncludeCredit": True,
+    "IncludeUpfront": True,
+    "IncludeRecurring": True,
+    "IncludeOtherSubscription": True,
+    "IncludeSupport": True,
+    "IncludeDiscount": True,
+    "UseBlended": False,
+    "UseAmortized": False,
+}
 MONTHS_IN = {"MONTHLY": 1, "QUARTERLY": 3, "ANNUALLY": 12}
 
 

@@ -175,7 +175,8 @@ def get_managed(call: Call) -> Reply:
     if call.input["Id"] not in MANAGED[noun]:
         return call.proceed()
     policy = policy_of(noun, call.input["Id"])
-    return {wanted: policy.get(wanted, policy), "ETag": "E23ZP02F085DFQ"}
+    shown = policy[wanted] if wanted.endswith("Config") else policy
+    return {wanted: shown, "ETag": "E23ZP02F085DFQ"}
 
 
 # This file is loaded before common.py, so the listing of an account's own policies is behind this one.

@@ -16,7 +16,16 @@ RESOURCES = {
     "ResponseHeadersPolicy": "response_headers_policy",
     "VpcOrigin": "vpc_origin",
 }
-LISTINGS = {f"List{noun[:-1]}ies" if noun.endswith(("cy", "ty")) else f"List{noun}s": noun for noun in RESOURCES}
+LISTINGS = {
+    "ListCachePolicies": "CachePolicy",
+    "ListCloudFrontOriginAccessIdentities": "CloudFrontOriginAccessIdentity",
+    "ListDistributions": "Distribution",
+    "ListKeyGroups": "KeyGroup",
+    "ListOriginRequestPolicies": "OriginRequestPolicy",
+    "ListPublicKeys": "PublicKey",
+    "ListResponseHeadersPolicies": "ResponseHeadersPolicy",
+    "ListVpcOrigins": "VpcOrigin",
+}
 
 
 def check_version(call: Call, etag: str) -> None:

@@ -102,8 +102,9 @@ def drop_empty_lists(value: Any) -> None:
     if isinstance(value, dict):
         if not value.get("Items"):
             value.pop("Items", None)
-        value = list(value.values())
-    if isinstance(value, list):
+        for inner in value.values():
+            drop_empty_lists(inner)
+    elif isinstance(value, list):
         for inner in value:
             drop_empty_lists(inner)
 

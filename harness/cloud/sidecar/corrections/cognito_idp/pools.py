@@ -47,7 +47,8 @@ settings = Correction(
 
 @settings.on("CreateUserPool")
 def create(call: Call) -> Reply:
-    pool = pool_of(call, call.proceed()["UserPool"]["Id"])
+    made = call.proceed()["UserPool"]
+    pool = pool_of(call, made["Id"])
     pool.extended_config = completed(call.input)
     return call.ask("DescribeUserPool", {"UserPoolId": pool.id})
 

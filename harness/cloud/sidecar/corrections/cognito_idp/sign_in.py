@@ -141,15 +141,23 @@ def answer_style(call: Call) -> Reply:
     client = call.input.get("ClientId") or "ALL"
     memory = call.memory("styles")
     if call.operation == "SetUICustomization":
-        now = datetime.now(UTC)
-        version = now.strftime("%Y%m%d%H%M%S")
-        style = {"UserPoolId": pool.id, "ClientId": client, "CreationDate": now, "LastModifiedDate": now}
-        if call.input.get("CSS"):
-            style |= {"CSS": call.input["CSS"], "CSSVersion": version}
-        if call.input.get("ImageFile"):
-            style["ImageUrl"] = f"https://{distribution_of(pool.id)}/{client}/{version}/assets/images/image.jpg"
-        memory[pool.id, client] = style if "CSS" in style or "ImageUrl" in style else {}
-    return {"UICustomization": dict(memory.get((pool.id, client)) or memory.get((pool.id, "ALL"), {}))}
+        memory[pool.id, client] = new_style(call, pool.id, client)
+    style = memory.get((pool.id, client)) or memory.get((pool.id, "ALL"), {})
+    return {"UICustomization": dict(style)}
+
+
+def new_style(call: Call, pool_id: str, client: str) -> dict[str, Any]:
+    """Empty if the call gives neither CSS nor a logo."""
+    if not call.input.get("CSS") and not call.input.get("ImageFile"):
+        return {}
+    now = datetime.now(UTC)
+    version = now.strftime("%Y%m%d%H%M%S")
+    style = {"UserPoolId": pool_id, "ClientId": client, "CreationDate": now, "LastModifiedDate": now}
+    if call.input.get("CSS"):
+        style |= {"CSS": call.input["CSS"], "CSSVersion": version}
+    if call.input.get("ImageFile"):
+        style["ImageUrl"] = f"https://{distribution_of(pool_id)}/{client}/{version}/assets/images/image.jpg"
+    return style
 
 
 missing_domains = Correction(
@@ -178,8 +186,9 @@ branding = Correction(
 @branding.on("CreateManagedLoginBranding", "UpdateManagedLoginBranding")
 def require_one_source(call: Call) -> Reply:
     # SDKs leave out a false flag, so an update with settings alone also turns it off.
-    provided = call.input.setdefault("UseCognitoProvidedValues", False)
-    if provided == (call.input.get("Settings") is not None):
+    uses_provided_values = call.input.setdefault("UseCognitoProvidedValues", False)
+    has_settings = call.input.get("Settings") is not None
+    if uses_provided_values == has_settings:
         raise AwsError(
             "InvalidParameterException", "useCognitoProvidedValues or settings should be specified (but not both)"
         )

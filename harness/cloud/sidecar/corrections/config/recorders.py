@@ -9,14 +9,14 @@ RECORDER = Object(
     given_as={"ConfigurationRecorder.name": "name"},
 )
 
-Correction(
+mode = Correction(
     "config",
     "recording-mode",
     does="A recorder keeps its recording mode, which is continuous unless one is given.",
     evidence="API model: the shape of `ConfigurationRecorder`. The default is AWS's documentation, from memory.",
-).keeps(RECORDER, ("ConfigurationRecorder.recordingMode", "recordingMode")).defaults(
-    RECORDER, recordingMode={"recordingFrequency": "CONTINUOUS", "recordingModeOverrides": []}
 )
+mode.keeps(RECORDER, ("ConfigurationRecorder.recordingMode", "recordingMode"))
+mode.defaults(RECORDER, recordingMode={"recordingFrequency": "CONTINUOUS", "recordingModeOverrides": []})
 
 
 @Correction(

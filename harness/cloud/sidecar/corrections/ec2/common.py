@@ -25,6 +25,11 @@ def arn_of(call: Call, resource: str) -> str:
     return f"arn:{call.partition}:ec2:{call.region}:{call.account}:{resource}"
 
 
+def accounts_in(call: Call, member: str) -> list[str]:
+    """A list of the input's, in which `self` stands for the caller."""
+    return [call.account if account == "self" else account for account in call.input.get(member, [])]
+
+
 def tags_for(input: dict[str, Any], resource_type: str) -> dict[str, str]:
     """Those that a request gives to one type of the resources that it makes."""
     wanted = [one for one in input.get("TagSpecifications", []) if one.get("ResourceType") == resource_type]

@@ -5,6 +5,10 @@ from typing import Any
 from correcting import Call, Correction, Object, Reply
 
 SWITCHES = "account switches"
+PLACEMENT_GROUP = Object(
+    key="GroupName",
+    shown_by={"CreatePlacementGroup": "PlacementGroup", "DescribePlacementGroups": "PlacementGroups"},
+)
 
 switches = Correction(
     "ec2",
@@ -45,12 +49,7 @@ def public_images(call: Call) -> Reply:
     does="A spread placement group spreads over racks, and a partition group has two partitions, unless told"
     " otherwise.",
     evidence="AWS's documentation of placement groups, from memory.",
-).amends(
-    Object(
-        key="GroupName",
-        shown_by={"CreatePlacementGroup": "PlacementGroup", "DescribePlacementGroups": "PlacementGroups"},
-    )
-)
+).amends(PLACEMENT_GROUP)
 def default_by_strategy(_call: Call, group: dict[str, Any]) -> None:
     if group.get("Strategy") == "spread":
         group.setdefault("SpreadLevel", "rack")

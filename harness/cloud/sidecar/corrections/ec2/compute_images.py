@@ -8,6 +8,7 @@ from typing import Any
 from correcting import AwsError, Call, Correction, Reply, found_at, paths, stable_hex, tag_list
 
 from . import compute_catalogue as catalogue
+from .common import accounts_in
 from .filters import passes
 
 Image = dict[str, Any]
@@ -169,10 +170,9 @@ def describe_unlisted(call: Call) -> Reply:
 
 
 def matching(call: Call, images: list[Image]) -> list[Image]:
-    owners = {call.account if owner == "self" else owner for owner in call.input.get("Owners", [])}
-    if owners:
+    if owners := set(accounts_in(call, "Owners")):
         images = [image for image in images if owners & {image["OwnerId"], image.get("ImageOwnerAlias")}]
-    if users := {call.account if user == "self" else user for user in call.input.get("ExecutableUsers", [])}:
+    if users := set(accounts_in(call, "ExecutableUsers")):
         images = [image for image in images if users & launchers_of(call, image)]
     if not call.input.get("IncludeDisabled"):
         images = [image for image in images if image["State"] != "disabled"]

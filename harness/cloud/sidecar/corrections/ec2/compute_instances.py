@@ -99,7 +99,10 @@ def show_settings(call: Call) -> Reply:
     reply = call.proceed()
     for instance in found_at(reply, "Reservations.Instances"):
         for name, value in paths.clone(settings_of(call, instance["InstanceId"])).items():
-            instance[name] = instance.get(name, {}) | value if isinstance(value, dict) else value
+            if isinstance(value, dict):
+                instance[name] = instance.get(name, {}) | value
+            else:
+                instance[name] = value
         paths.fill(instance, DEFAULTS)
         reservation = instance["CapacityReservationSpecification"]
         if not reservation:

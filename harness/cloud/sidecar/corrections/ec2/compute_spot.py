@@ -87,23 +87,24 @@ def request_spot_instances(call: Call) -> Reply:
     count = call.input.get("InstanceCount", 1)
     shape = call.model.service_model.operation_model("RunInstances").input_shape
     reply = call.ask("RunInstances", shapes.conform(shape, launch) | {"MinCount": count, "MaxCount": count})
-    return {"SpotInstanceRequests": [shown(call, record(call, one, launch, call.input)) for one in reply["Instances"]]}
+    requests = [record(call, instance, launch, call.input) for instance in reply["Instances"]]
+    return {"SpotInstanceRequests": [shown(call, request) for request in requests]}
 
 
 @spot.on("DescribeSpotInstanceRequests")
 def describe_requests(call: Call) -> Reply:
     ids = call.input.get("SpotInstanceRequestIds", [])
-    own = [
-        shown(call, request) for request_id, request in call.memory(REQUESTS).items() if not ids or request_id in ids
-    ]
+    requests = call.memory(REQUESTS)
+    own = [shown(call, request) for request_id, request in requests.items() if not ids or request_id in ids]
     # Those of fleets are moto's.
     fleets = call.backend().spot_instance_requests
     for request_id in ids:
-        if request_id not in call.memory(REQUESTS) and request_id not in fleets:
+        if request_id not in requests and request_id not in fleets:
             message = f"The spot instance request ID '{request_id}' does not exist"
             raise AwsError("InvalidSpotInstanceRequestID.NotFound", message, 400)
     found = call.proceed()["SpotInstanceRequests"] if fleets else []
-    return {"SpotInstanceRequests": found + [one for one in own if passes(one, call.input.get("Filters", []), FILTERS)]}
+    found_own = [request for request in own if passes(request, call.input.get("Filters", []), FILTERS)]
+    return {"SpotInstanceRequests": found + found_own}
 
 
 @spot.on("CancelSpotInstanceRequests")

@@ -5,6 +5,8 @@ from typing import Any
 
 from correcting import AwsError, Call, Correction, Object, Reply, found_at
 
+from .common import accounts_in
+
 DEFAULT_KEY = "alias/aws/ebs"
 # Holds "key" while the account has chosen one.
 CHOSEN_KEY = "default EBS key"
@@ -145,7 +147,7 @@ def copy_snapshot(call: Call) -> Reply:
 
 @snapshots.on("DescribeSnapshots")
 def describe_snapshots(call: Call) -> Reply:
-    owners = [call.account if owner == "self" else owner for owner in call.input.get("OwnerIds", [])]
+    owners = accounts_in(call, "OwnerIds")
     if owners and "amazon" not in owners:
         call.input["Filters"] = [*call.input.get("Filters", []), {"Name": "owner-id", "Values": owners}]
     return call.proceed()

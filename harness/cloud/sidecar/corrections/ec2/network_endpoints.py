@@ -32,9 +32,11 @@ def create_endpoint(call: Call) -> Reply:
     subnet_ids = subnet_ids or [one["SubnetId"] for one in given.get("SubnetConfigurations", [])]
     backend = call.backend()
     for subnet_id in subnet_ids:
+        # For its error, if there is no such subnet.
         subnet_named(call, subnet_id)
 
-    endpoint = backend.vpc_end_points[call.proceed()["VpcEndpoint"]["VpcEndpointId"]]
+    made = call.proceed()["VpcEndpoint"]
+    endpoint = backend.vpc_end_points[made["VpcEndpointId"]]
     endpoint.subnet_ids = subnet_ids
     endpoint.requester_managed = False
     endpoint.service_region = given.get("ServiceRegion", call.region)
@@ -156,7 +158,8 @@ own_services = Correction(
 
 @own_services.on("CreateVpcEndpointServiceConfiguration")
 def create_service(call: Call) -> Reply:
-    service = call.backend().configurations[call.proceed()["ServiceConfiguration"]["ServiceId"]]
+    made = call.proceed()["ServiceConfiguration"]
+    service = call.backend().configurations[made["ServiceId"]]
     service.supported_ip_address_types = call.input.get("SupportedIpAddressTypes", ["ipv4"])
     if service.gateway_load_balancer_arns:
         service._service_type_name = "GatewayLoadBalancer"

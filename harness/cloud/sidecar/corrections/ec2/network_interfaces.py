@@ -18,7 +18,8 @@ interfaces = Correction(
 
 @interfaces.on("CreateNetworkInterface")
 def create_interface(call: Call) -> Reply:
-    interface = call.backend().enis[call.proceed()["NetworkInterface"]["NetworkInterfaceId"]]
+    made = call.proceed()["NetworkInterface"]
+    interface = call.backend().enis[made["NetworkInterfaceId"]]
     interface.interface_type = call.input.get("InterfaceType", "interface")
     interface.requester_id = None
     interface.availability_zone_id = interface.subnet.availability_zone_id

@@ -82,8 +82,10 @@ def place_pool(call: Call) -> Reply:
     scope = stored(call, "ipam_scope", call.input["IpamScopeId"], "InvalidIpamScopeId.NotFound")
     for member in ("IpamArn", "IpamScopeArn", "IpamScopeType"):
         call.input[member] = scope[member]
-    source_id = call.input.get("SourceIpamPoolId")
-    call.input["PoolDepth"] = pool_named(call, source_id)["PoolDepth"] + 1 if source_id else 1
+    if source_id := call.input.get("SourceIpamPoolId"):
+        call.input["PoolDepth"] = pool_named(call, source_id)["PoolDepth"] + 1
+    else:
+        call.input["PoolDepth"] = 1
     scope["PoolCount"] += 1
     return call.proceed()
 

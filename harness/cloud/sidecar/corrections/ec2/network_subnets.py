@@ -9,12 +9,14 @@ SUBNET = Object(
     shown_by={"CreateSubnet": "Subnet", "DescribeSubnets": "Subnets"},
 )
 
-Correction(
+attributes = Correction(
     "ec2",
     "subnet-attributes",
     does="A subnet keeps its DNS64, host name and Outpost settings.",
     evidence="API model: the members of `ModifySubnetAttribute` and `Subnet`.",
-).defaults(SUBNET, EnableDns64=False, MapCustomerOwnedIpOnLaunch=False).keeps(
+)
+attributes.defaults(SUBNET, EnableDns64=False, MapCustomerOwnedIpOnLaunch=False)
+attributes.keeps(
     SUBNET,
     "CustomerOwnedIpv4Pool",
     "EnableLniAtDeviceIndex",

@@ -34,7 +34,8 @@ def tables_of(call: Call, gateway_id: str) -> list[Any]:
 
 @gateways.on("CreateTransitGateway")
 def create_gateway(call: Call) -> Reply:
-    gateway = call.backend().transit_gateways[call.proceed()["TransitGateway"]["TransitGatewayId"]]
+    made = call.proceed()["TransitGateway"]
+    gateway = call.backend().transit_gateways[made["TransitGatewayId"]]
     gateway.options.setdefault("SecurityGroupReferencingSupport", "disable")
     gateway.options["EncryptionSupport"] = {"EncryptionState": "disabled"}
     # It is made again if it is needed.

@@ -119,6 +119,7 @@ def create_connection(call: Call) -> Reply:
     connection_id = reply["VpnConnection"]["VpnConnectionId"]
     options: Reply = DEFAULT_OPTIONS | call.input.get("Options", {})
     options = DEFAULT_CIDRS[options["TunnelInsideIpVersion"]] | options
+    # There are two tunnels, however few are given.
     given: list[Reply] = [*options.get("TunnelOptions", []), {}, {}]
     first_number = 2 * len(call.memory("vpn connections"))
     options["TunnelOptions"] = [new_tunnel(first_number + index) | given[index] for index in (0, 1)]
