@@ -1,4 +1,4 @@
-"""The engine, on services that have no corrections."""
+"""The engine of declared resources, mostly on a service that has no corrections."""
 
 from correcting import Gap, draft, layer
 from support import Client, refused
@@ -65,6 +65,16 @@ def test_tags_show_in_the_object_and_through_the_tagging_operations():
     assert rum.ListTagsForResource(ResourceArn=ARN)["Tags"] == {"kept": "1", "new": "3"}
     assert rum.GetAppMonitor(Name="a")["AppMonitor"]["Tags"] == {"kept": "1", "new": "3"}
     assert is_gap(lambda: rum.ListTagsForResource(ResourceArn=ARN + "-other"))
+
+
+def test_a_filter_has_no_wildcards_but_star_and_question_mark():
+    ec2 = Client("ec2")
+    for name in ("web[1]", "web1"):
+        tags = [{"ResourceType": "placement-group", "Tags": [{"Key": "Name", "Value": name}]}]
+        ec2.CreatePlacementGroup(GroupName=name, Strategy="cluster", TagSpecifications=tags)
+    for filter_name in ("tag:Name", "tag-value", "group-name"):
+        listed = ec2.DescribePlacementGroups(Filters=[{"Name": filter_name, "Values": ["w?b[1]*"]}])
+        assert [group["GroupName"] for group in listed["PlacementGroups"]] == ["web[1]"]
 
 
 def test_a_dropped_path_that_leads_through_a_text_drops_nothing():

@@ -1,11 +1,11 @@
 """Which of a declared resource's objects a call means."""
 
-import fnmatch
 from dataclasses import dataclass, field
 from typing import Any
 
 import fields
 
+from . import filters
 from .call import Call, Gap
 from .declaration import Declaration, Document
 
@@ -86,16 +86,13 @@ def passes_filters(document: Document, given: Document, used: set[str]) -> bool:
 
 
 def passes_filter(document: Document, one: Document) -> bool:
-    """EC2's kind: {"Name": "vpc-id", "Values": ["vpc-*"]}."""
     name = str(one.get("Name") or one.get("Key"))
-    if name.startswith("tag:"):
-        held = [document["Tags"][name[4:]]] if name[4:] in document["Tags"] else []
-    elif name == "tag-key":
-        held = list(document["Tags"])
+    if filters.is_about_tags(name):
+        held = filters.tag_texts(document["Tags"], name)
     else:
         leaves = fields.leaves(dict(document))
         places = [path for path in leaves if fields.plain("_".join(path)).endswith(fields.plain(name))]
         if not places:
             raise Gap(f"is not emulated with the filter {name}")
         held = leaves[min(places, key=lambda path: len("".join(path)))]
-    return any(fnmatch.fnmatchcase(text, pattern) for text in held for pattern in one.get("Values", []))
+    return filters.any_matches(held, one.get("Values", []))

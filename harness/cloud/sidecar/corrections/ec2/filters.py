@@ -1,12 +1,12 @@
 """EC2's filters, over objects in the form that replies have."""
 
-import fnmatch
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import fields
 from correcting import Call, Gap, Reply, found_at, shapes, tags
+from correcting.filters import any_matches, is_about_tags, tag_texts
 
 Filter = dict[str, Any]
 
@@ -26,21 +26,10 @@ def passes(shown: Reply, wanted: list[Filter], paths: Mapping[str, str]) -> bool
     return all(any_matches(texts_for(shown, one.get("Name", ""), paths), one.get("Values", [])) for one in wanted)
 
 
-def any_matches(texts: list[str], values: list[str]) -> bool:
-    # Only * and ? are wildcards.
-    patterns = [value.replace("[", "[[]") for value in values]
-    return any(fnmatch.fnmatchcase(text, pattern) for text in texts for pattern in patterns)
-
-
 def texts_for(shown: Reply, name: str, paths: Mapping[str, str]) -> list[str]:
     """What the filter of that name looks at."""
-    held_tags = tags.pairs_in(shown.get("Tags") or shown.get("TagSet"))
-    if name == "tag-key":
-        return list(held_tags)
-    if name == "tag-value":
-        return list(held_tags.values())
-    if name.startswith("tag:"):
-        return [value for key, value in held_tags.items() if name == f"tag:{key}"]
+    if is_about_tags(name):
+        return tag_texts(tags.pairs_in(shown.get("Tags") or shown.get("TagSet")), name)
     if name not in paths:
         raise Gap(f"is not emulated with the filter {name}")
     return [fields.text_of(value) for path in paths[name].split() for value in found_at(shown, path)]
