@@ -229,7 +229,11 @@ def lacking_in(ledger: Ledger, call: Exchange, said: set[str]) -> list[Doubt]:
         return required
     shapes = [view.shape for view in ledger.views.get(call.question, [])[:2]] or [call.model.output_shape]
     members = [name for shape in shapes for name in fields.members_of(shape)]
-    present = {name for path in call.returned for name in path} | set(unwrapped(call.output))
+    present = {name for path in call.returned for name in path}
+    content = unwrapped(call.output)
+    for shown in content if isinstance(content, list) else [content]:
+        if isinstance(shown, dict):
+            present.update(shown)
     absent = [name for name in members if name not in present and "Token" not in name]
     if not absent:
         return []
