@@ -60,12 +60,36 @@ class Group:
         return [cluster for shard in self.shards.values() for cluster in shard]
 
 
+@dataclass(eq=False)
+class Datastore:
+    """A global datastore, which the API calls a global replication group."""
+
+    id: str
+    description: str
+    # The primary first.
+    groups: list[Group] = field(default_factory=list)
+
+    @property
+    def primary(self) -> Group:
+        return self.groups[0]
+
+    def join(self, group: Group, role: str) -> None:
+        self.groups.append(group)
+        membership = {"GlobalReplicationGroupId": self.id, "GlobalReplicationGroupMemberRole": role}
+        group.own["GlobalReplicationGroupInfo"] = membership
+
+
 def clusters(call: Call, region: str = "") -> dict[str, Cluster]:
     return call.memory("clusters", region=region)
 
 
 def groups(call: Call, region: str = "") -> dict[str, Group]:
     return call.memory("replication groups", region=region)
+
+
+def all_datastores(call: Call) -> dict[str, Datastore]:
+    """Every region sees them, so they share the memory of one."""
+    return call.memory("global datastores", region="us-east-1")
 
 
 def cluster_named(call: Call, id: str) -> Cluster:
@@ -78,6 +102,13 @@ def group_named(call: Call, id: str, region: str = "") -> Group:
     if id.lower() not in groups(call, region):
         raise AwsError("ReplicationGroupNotFoundFault", f"ReplicationGroup {id} not found.")
     return groups(call, region)[id.lower()]
+
+
+def datastore_named(call: Call) -> Datastore:
+    id = call.input["GlobalReplicationGroupId"]
+    if id not in all_datastores(call):
+        raise AwsError("GlobalReplicationGroupNotFoundFault", f"Global replication group {id} not found.")
+    return all_datastores(call)[id]
 
 
 def arn_of(call: Call, kind: str, id: str) -> str:

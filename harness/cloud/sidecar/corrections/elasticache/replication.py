@@ -1,4 +1,4 @@
-"""Replication groups, and the global datastores that join them across regions."""
+"""Replication groups."""
 
 import itertools
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from typing import Any
 from correcting import AwsError, Call, Correction, Gap, Reply, shapes, tags
 
 from . import clusters as members
-from .model import Cluster, Group, arn_of, change, group_named, groups, host, new_settings, zone_for
+from .model import Cluster, Group, arn_of, change, datastore_named, group_named, groups, host, new_settings, zone_for
 
 SLOTS = 16384
 SHOWN_AS_GIVEN = (
@@ -139,7 +139,7 @@ def create(call: Call) -> Reply:
     shard_count = call.input.get("NumNodeGroups", 1)
     datastore = datastore_named(call) if "GlobalReplicationGroupId" in call.input else None
     if datastore:
-        primary = datastore["groups"][0]
+        primary = datastore.primary
         inherited = {member: primary.settings[member] for member in SHARED_GLOBALLY}
         own |= {member: primary.own[member] for member in ("AutomaticFailover", "ClusterMode")}
         shard_count = len(primary.shards)
@@ -150,7 +150,7 @@ def create(call: Call) -> Reply:
     tags.adopt(call, correction.name, [arn_of(call, "replicationgroup", id)], shapes.Tags(tags.given_in(call.input)))
     make_shards(call, group, shard_count)
     if datastore:
-        join(datastore, group, "SECONDARY")
+        datastore.join(group, "SECONDARY")
     return {"ReplicationGroup": shown(call, group) | {"Status": "creating"}}
 
 
@@ -229,105 +229,3 @@ def delete(call: Call) -> Reply:
     del groups(call)[group.id]
     tags.forget(call, [view["ARN"]])
     return {"ReplicationGroup": view | {"Status": "deleting"}}
-
-
-datastores = Correction(
-    "elasticache",
-    "global-datastores",
-    does="A global datastore has a prefixed id, is seen from every region, and passes its changes on to its members.",
-    evidence="API model: the `GlobalReplicationGroup` operations. That there is a prefix for each region: the "
-    "documentation of `GlobalReplicationGroupIdSuffix`. Its value is from memory.",
-)
-
-
-def all_datastores(call: Call) -> dict[str, dict[str, Any]]:
-    return call.memory("global datastores", region="us-east-1")
-
-
-def datastore_named(call: Call) -> dict[str, Any]:
-    id = call.input["GlobalReplicationGroupId"]
-    if id not in all_datastores(call):
-        raise AwsError("GlobalReplicationGroupNotFoundFault", f"Global replication group {id} not found.")
-    return all_datastores(call)[id]
-
-
-def join(datastore: dict[str, Any], group: Group, role: str) -> None:
-    datastore["groups"].append(group)
-    membership = {"GlobalReplicationGroupId": datastore["id"], "GlobalReplicationGroupMemberRole": role}
-    group.own["GlobalReplicationGroupInfo"] = membership
-
-
-def shown_datastore(call: Call, datastore: dict[str, Any]) -> dict[str, Any]:
-    id = datastore["id"]
-    primary = datastore["groups"][0]
-    return {member: primary.settings[member] for member in (*SHARED_GLOBALLY, "AuthTokenEnabled")} | {
-        "ARN": f"arn:{call.partition}:elasticache::{call.account}:globalreplicationgroup:{id}",
-        "ClusterEnabled": primary.is_sharded,
-        "GlobalNodeGroups": [
-            {"GlobalNodeGroupId": f"{id}-{shard_id}", "Slots": slots_of(primary, shard_id)}
-            for shard_id in primary.shards
-            if primary.is_sharded
-        ],
-        "GlobalReplicationGroupDescription": datastore["description"],
-        "GlobalReplicationGroupId": id,
-        "Members": [
-            {
-                "AutomaticFailover": group.own["AutomaticFailover"],
-                "ReplicationGroupId": group.id,
-                "ReplicationGroupRegion": group.region,
-                "Role": "PRIMARY" if group is primary else "SECONDARY",
-                "Status": "associated",
-            }
-            for group in datastore["groups"]
-        ],
-        "Status": "available" if len(datastore["groups"]) > 1 else "primary-only",
-    }
-
-
-@datastores.on("CreateGlobalReplicationGroup")
-def create_datastore(call: Call) -> Reply:
-    id = f"ldgnf-{call.input['GlobalReplicationGroupIdSuffix'].lower()}"
-    if id in all_datastores(call):
-        raise AwsError("GlobalReplicationGroupAlreadyExistsFault", f"Global replication group {id} already exists.")
-    datastore = {"id": id, "description": call.input.get("GlobalReplicationGroupDescription", " "), "groups": []}
-    join(datastore, group_named(call, call.input["PrimaryReplicationGroupId"]), "PRIMARY")
-    all_datastores(call)[id] = datastore
-    return {"GlobalReplicationGroup": shown_datastore(call, datastore)}
-
-
-@datastores.on("DescribeGlobalReplicationGroups")
-def describe_datastores(call: Call) -> Reply:
-    found = [datastore_named(call)] if "GlobalReplicationGroupId" in call.input else all_datastores(call).values()
-    return {"GlobalReplicationGroups": [shown_datastore(call, datastore) for datastore in found]}
-
-
-@datastores.on("ModifyGlobalReplicationGroup")
-def modify_datastore(call: Call) -> Reply:
-    datastore = datastore_named(call)
-    datastore["description"] = call.input.get("GlobalReplicationGroupDescription", datastore["description"])
-    for group in datastore["groups"]:
-        change(call, group.settings)
-        change_own(call, group)
-    return {"GlobalReplicationGroup": shown_datastore(call, datastore)}
-
-
-@datastores.on("DisassociateGlobalReplicationGroup")
-def disassociate(call: Call) -> Reply:
-    datastore = datastore_named(call)
-    group = group_named(call, call.input["ReplicationGroupId"], call.input["ReplicationGroupRegion"])
-    if group not in datastore["groups"][1:]:
-        message = f"{group.id} is not associated with Global Replication Group {datastore['id']} as a secondary."
-        raise AwsError("InvalidParameterValue", message)
-    datastore["groups"].remove(group)
-    group.own["GlobalReplicationGroupInfo"] = {}
-    return {"GlobalReplicationGroup": shown_datastore(call, datastore)}
-
-
-@datastores.on("DeleteGlobalReplicationGroup")
-def delete_datastore(call: Call) -> Reply:
-    datastore = datastore_named(call)
-    if len(datastore["groups"]) > 1:
-        raise AwsError("InvalidGlobalReplicationGroupState", f"{datastore['id']} still has secondary members.")
-    del all_datastores(call)[datastore["id"]]
-    datastore["groups"][0].own["GlobalReplicationGroupInfo"] = {}
-    return {"GlobalReplicationGroup": shown_datastore(call, datastore) | {"Status": "deleting"}}
