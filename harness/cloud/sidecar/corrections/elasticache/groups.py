@@ -2,6 +2,8 @@
 
 from correcting import AwsError, Call, Correction, Reply
 
+from .model import arn_of
+
 names = Correction(
     "elasticache",
     "lower-case-names",
@@ -93,7 +95,7 @@ def describe_default_group(call: Call) -> Reply:
         return call.proceed()
     family = name.removeprefix("default.").removesuffix(".cluster.on")
     group = {
-        "ARN": f"arn:{call.partition}:elasticache:{call.region}:{call.account}:parametergroup:{name}",
+        "ARN": arn_of(call, "parametergroup", name),
         "CacheParameterGroupFamily": family,
         "CacheParameterGroupName": name,
         "Description": f"Default parameter group for {family}",

@@ -119,6 +119,10 @@ def host(call: Call, name: str) -> str:
     return f"{name}.{stable_hex(6, call.account, call.region)}.{call.region}.cache.amazonaws.com"
 
 
+def default_port(engine: str) -> int:
+    return 11211 if engine == "memcached" else 6379
+
+
 def zone_for(call: Call, settings: Settings, index: int) -> str:
     """Nodes take turns among the subnet group's zones."""
     subnet_group = call.memory("subnet_group").get((settings.get("CacheSubnetGroupName"),), {})
@@ -139,7 +143,7 @@ def new_settings(call: Call, inherited: Settings) -> Settings:
         "IpDiscovery": "ipv4",
         "Logs": {},
         "NetworkType": "ipv4",
-        "Port": 11211 if engine == "memcached" else 6379,
+        "Port": default_port(engine),
         "PreferredMaintenanceWindow": "wed:06:00-wed:07:00",
         "TransitEncryptionEnabled": False,
     }

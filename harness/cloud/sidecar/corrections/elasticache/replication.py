@@ -4,7 +4,7 @@ import itertools
 from datetime import UTC, datetime
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Gap, Reply, shapes, tags
+from correcting import AwsError, Call, Correction, Gap, Reply, tags
 
 from . import clusters as members
 from .model import Cluster, Group, arn_of, change, datastore_named, group_named, groups, host, new_settings, zone_for
@@ -147,7 +147,7 @@ def create(call: Call) -> Reply:
     group = Group(id, call.region, new_settings(call, inherited), own)
     change_own(call, group)
     groups(call)[id] = group
-    tags.adopt(call, correction.name, [arn_of(call, "replicationgroup", id)], shapes.Tags(tags.given_in(call.input)))
+    tags.adopt(call, correction.name, [arn_of(call, "replicationgroup", id)], tags.given_in(call.input))
     make_shards(call, group, shard_count)
     if datastore:
         datastore.join(group, "SECONDARY")

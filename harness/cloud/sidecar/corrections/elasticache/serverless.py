@@ -5,7 +5,7 @@ from typing import Any
 from correcting import Call, Correction, Reply
 
 from . import engines
-from .model import host
+from .model import default_port, host
 
 serverless = Correction(
     "elasticache",
@@ -30,7 +30,7 @@ def create_serverless(call: Call) -> Reply:
     engine = call.input["Engine"]
     call.input |= versions(engine, call.input.get("MajorEngineVersion", ""))
     address = host(call, f"{call.input['ServerlessCacheName']}.serverless")
-    port = 11211 if engine == "memcached" else 6379
+    port = default_port(engine)
     call.input["Endpoint"] = {"Address": address, "Port": port}
     call.input["ReaderEndpoint"] = {"Address": address, "Port": port + 1}
     key = call.input.get("KmsKeyId")

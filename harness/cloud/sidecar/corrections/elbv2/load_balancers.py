@@ -4,12 +4,11 @@ from typing import Any
 
 from correcting import AwsError, Call, Correction, Object, Reply, paths
 
-SHOWN_BY = {"CreateLoadBalancer": "LoadBalancers", "DescribeLoadBalancers": "LoadBalancers"}
 BALANCER = Object(
     key="LoadBalancerArn",
     created_by=["CreateLoadBalancer"],
     updated_by=["SetSecurityGroups", "SetSubnets", "SetIpAddressType"],
-    shown_by=SHOWN_BY,
+    shown_by={"CreateLoadBalancer": "LoadBalancers", "DescribeLoadBalancers": "LoadBalancers"},
 )
 TYPE_IN_ARN = {"network": "net", "gateway": "gwy"}
 MOST_TAGS = 50

@@ -2,6 +2,8 @@
 
 from correcting import AwsError, Call, Correction, Reply, random_hex
 
+from .imported import await_material
+
 # Each takes a key's id as `KeyId` or `TargetKeyId`.
 NAMING_A_KEY = """
     CancelKeyDeletion CreateAlias CreateGrant Decrypt DescribeKey DisableKey DisableKeyRotation EnableKey
@@ -71,8 +73,7 @@ def replicate(call: Call) -> Reply:
     replica.description = call.input.get("Description", "")
     replica.policy = call.input.get("Policy") or replica.generate_default_policy()
     if replica.origin == "EXTERNAL":
-        replica.key_state = "PendingImport"
-        replica.enabled = False
+        await_material(replica)
     backend.tagger.tag_resource(replica.id, call.input.get("Tags", []))
 
     metadata["Description"] = replica.description

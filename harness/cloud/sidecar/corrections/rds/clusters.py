@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Reply, stable_hex
+from correcting import AwsError, Call, Correction, Reply
 
 from . import engines
 from .catalogues import DEFAULT_AUTHORITY, certificate_details
-from .kinds import CLUSTER, motos_cluster
+from .kinds import CLUSTER, EXTENDED_SUPPORT, hosted_zone_id, motos_cluster
 
 Correction(
     "rds",
@@ -59,9 +59,9 @@ def show_defaults(call: Call, cluster: dict[str, Any]) -> None:
     zones = [*cluster["AvailabilityZones"], *(f"{call.region}{letter}" for letter in "abc")]
     cluster["AvailabilityZones"] = list(dict.fromkeys(zones))[: max(3, len(cluster["AvailabilityZones"]))]
     cluster["PreferredMaintenanceWindow"] = cluster["PreferredMaintenanceWindow"].lower()
-    cluster["HostedZoneId"] = f"Z{stable_hex(13, 'rds', call.region).upper()}"
+    cluster["HostedZoneId"] = hosted_zone_id(call)
     if cluster["Engine"] not in ("docdb", "neptune"):
-        cluster.setdefault("EngineLifecycleSupport", "open-source-rds-extended-support")
+        cluster.setdefault("EngineLifecycleSupport", EXTENDED_SUPPORT)
     if cluster["EngineMode"] != "serverless":
         cluster.pop("ScalingConfigurationInfo", None)
     scaling = cluster.get("ServerlessV2ScalingConfiguration", {})

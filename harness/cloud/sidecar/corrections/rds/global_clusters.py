@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Reply, random_hex, shapes, tags
+from correcting import AwsError, Call, Correction, Reply, random_hex, tags
 
 from . import engines
-from .kinds import described_cluster, motos_cluster, picked, region_and_name
+from .kinds import EXTENDED_SUPPORT, described_cluster, motos_cluster, picked, region_and_name
 
 # Their memory is that of this region.
 HOME = "us-east-1"
@@ -78,10 +78,10 @@ def create(call: Call) -> Reply:
         "Endpoint": f"{name}.global-{unique}.global.rds.amazonaws.com",
         "Status": "available",
         "DeletionProtection": call.input.get("DeletionProtection", False),
-        "EngineLifecycleSupport": "open-source-rds-extended-support",
+        "EngineLifecycleSupport": EXTENDED_SUPPORT,
         "StorageEncrypted": False,
         "Members": [],
-        "Tags": shapes.Tags(tags.given_in(call.input)),
+        "Tags": tags.given_in(call.input),
     }
     source = described_cluster(call, source_arn) if source_arn else {}
     world |= picked(source or call.input, *SETTINGS)

@@ -5,7 +5,7 @@ from typing import Any
 from correcting import AwsError, Call, Correction, Object, Reply
 
 from . import engines
-from .kinds import CLUSTER, INSTANCE
+from .kinds import CLUSTER, INSTANCE, picked
 
 default_groups = Correction(
     "rds",
@@ -173,7 +173,7 @@ def show_options(call: Call, group: dict[str, Any]) -> None:
         written[group["OptionGroupName"], option["OptionName"]] = option
     for option in group.get("Options", []):
         given = written.get((group["OptionGroupName"], option["OptionName"]), {})
-        option |= {member: given[member] for member in ("Port", "OptionVersion") if member in given}
+        option |= picked(given, "Port", "OptionVersion")
         option["VpcSecurityGroupMemberships"] = [
             {"VpcSecurityGroupId": id, "Status": "active"} for id in given.get("VpcSecurityGroupMemberships", [])
         ]

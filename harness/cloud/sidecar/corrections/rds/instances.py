@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from correcting import Call, Correction, Reply, random_hex, stable_hex
+from correcting import Call, Correction, Reply, random_hex
 
 from . import engines
 from .catalogues import DEFAULT_AUTHORITY, certificate_details
-from .kinds import INSTANCE, motos_cluster, motos_instance
+from .kinds import EXTENDED_SUPPORT, INSTANCE, hosted_zone_id, motos_cluster, motos_instance
 
 # It comes before `instance-resource-id`, whose id it knows an instance by.
 Correction(
@@ -81,13 +81,13 @@ def choose_defaults(call: Call) -> Reply:
 
 @defaults.amends(INSTANCE)
 def show_defaults(call: Call, instance: dict[str, Any]) -> None:
-    instance["Endpoint"]["HostedZoneId"] = f"Z{stable_hex(13, 'rds', call.region).upper()}"
+    instance["Endpoint"]["HostedZoneId"] = hosted_zone_id(call)
     instance["CertificateDetails"] = certificate_details(
         instance["CACertificateIdentifier"], instance["InstanceCreateTime"]
     )
     instance.setdefault("CustomerOwnedIpEnabled", False)
     if instance["Engine"] in ("mysql", "postgres"):
-        instance.setdefault("EngineLifecycleSupport", "open-source-rds-extended-support")
+        instance.setdefault("EngineLifecycleSupport", EXTENDED_SUPPORT)
 
 
 storage = Correction(

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Object
+from correcting import AwsError, Call, Object, stable_hex
 
+EXTENDED_SUPPORT = "open-source-rds-extended-support"
 INSTANCE = Object(
     # It stays the same through a renaming.
     key="DbiResourceId",
@@ -67,8 +68,8 @@ def picked(source: dict[str, Any], *members: str) -> dict[str, Any]:
     return {member: source[member] for member in members if member in source}
 
 
-def key_arn(call: Call, key: str = "") -> str:
-    """Of a KMS key's id or alias. With neither, of the account's default key for RDS."""
+def key_arn(call: Call, key: str) -> str:
+    """Of a KMS key's id or alias. If that is empty, of the account's default key for RDS."""
     if ":key/" in key:
         return key
     try:
@@ -82,3 +83,8 @@ def default_security_group(call: Call, subnet_group_name: str) -> str:
     ec2 = call.backend("ec2")
     subnet_group = call.backend().subnet_groups.get(subnet_group_name)
     return str(ec2.get_default_security_group(subnet_group.vpc_id if subnet_group else ec2.default_vpc.id).id)
+
+
+def hosted_zone_id(call: Call) -> str:
+    """The same for every database in a region."""
+    return f"Z{stable_hex(13, 'rds', call.region).upper()}"

@@ -4,6 +4,9 @@ from typing import Any
 
 from correcting import AwsError, Call, Correction, Reply
 
+# Ends the name of every directory bucket.
+DIRECTORY_SUFFIX = "--x-s3"
+
 
 def bucket_of(call: Call, name: str = "") -> Any:
     """moto's own."""

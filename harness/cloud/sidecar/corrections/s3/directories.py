@@ -4,9 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from correcting import Call, Correction, Reply, random_hex
 
-from .buckets import bucket_of
-
-SUFFIX = "--x-s3"
+from .buckets import DIRECTORY_SUFFIX, bucket_of
 
 directories = Correction(
     "s3",
@@ -61,7 +59,7 @@ def create_session(call: Call) -> Reply:
 @directories.on("ListBuckets")
 def list_others(call: Call) -> Reply:
     reply = call.proceed()
-    reply["Buckets"] = [bucket for bucket in reply.get("Buckets", []) if not bucket["Name"].endswith(SUFFIX)]
+    reply["Buckets"] = [bucket for bucket in reply.get("Buckets", []) if not bucket["Name"].endswith(DIRECTORY_SUFFIX)]
     return reply
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from correcting import Call, Correction, Reply, found_at
 
-from .buckets import bucket_of, settings_of
+from .buckets import DIRECTORY_SUFFIX, bucket_of, settings_of
 
 
 def with_ids(rules: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -28,7 +28,7 @@ def put_lifecycle(call: Call) -> Reply:
     call.proceed()
     reply = {}
     # Directory buckets have no transitions.
-    if not call.input["Bucket"].endswith("--x-s3"):
+    if not call.input["Bucket"].endswith(DIRECTORY_SUFFIX):
         minimum = call.input.get("TransitionDefaultMinimumObjectSize", "all_storage_classes_128K")
         reply["TransitionDefaultMinimumObjectSize"] = minimum
     rules = with_ids(found_at(call.input, "LifecycleConfiguration.Rules"))

@@ -84,7 +84,7 @@ creation = Correction(
     "stepfunctions",
     "creation",
     does="A name that is taken is refused for another definition, and a new machine has nothing of a deleted one.",
-    evidence="LocalStack's recording of AWS in test_sfn_api.snapshot.json, "
+    evidence=f"{RECORDING} test_sfn_api.snapshot.json, "
     "`test_create_duplicate_definition_format_sm`. That nothing outlasts a deletion is inferred.",
 )
 
