@@ -109,8 +109,9 @@ def list_deployments(call: Call) -> Reply:
         raise AwsError("ServiceNotFoundException", "Service not found.")
     brief = latest_deployment(call, services[0]["serviceArn"])
     brief["targetServiceRevisionArn"] = brief.pop("targetServiceRevision")["arn"]
-    is_wanted = brief["status"] in call.input.get("status", [brief["status"]])
-    return {"serviceDeployments": [brief] if is_wanted else []}
+    if "status" in call.input and brief["status"] not in call.input["status"]:
+        return {"serviceDeployments": []}
+    return {"serviceDeployments": [brief]}
 
 
 @deployments.on("DescribeServiceDeployments")
@@ -179,10 +180,10 @@ references = Correction(
 @references.on("CreateService", "UpdateService")
 def resolve_references(call: Call) -> Reply:
     given = call.input
-    if not given.get("taskDefinition", "arn:").startswith("arn:"):
+    if "taskDefinition" in given and not given["taskDefinition"].startswith("arn:"):
         described = call.ask("DescribeTaskDefinition", {"taskDefinition": given["taskDefinition"]})
         given["taskDefinition"] = described["taskDefinition"]["taskDefinitionArn"]
-    if not given.get("role", "arn:").startswith("arn:"):
+    if "role" in given and not given["role"].startswith("arn:"):
         given["role"] = f"arn:{call.partition}:iam::{call.account}:role/{given['role'].lstrip('/')}"
     if call.operation == "CreateService" and not given.get("launchType") and not given.get("capacityProviderStrategy"):
         for cluster in call.ask("DescribeClusters", {"clusters": [given.get("cluster", "default")]})["clusters"]:

@@ -74,7 +74,9 @@ def backup_policy(call: Call) -> Reply:
     policies = call.memory(BACKUPS)
     if "BackupPolicy" in call.input:
         policies[file_system_id] = call.input["BackupPolicy"]
-    return {"BackupPolicy": policies[file_system_id]} if file_system_id in policies else call.proceed()
+    if file_system_id not in policies:
+        return call.proceed()
+    return {"BackupPolicy": policies[file_system_id]}
 
 
 @Correction(
@@ -128,7 +130,12 @@ replication = Correction(
 def create_replication(call: Call) -> Reply:
     source = file_system_named(call, "SourceFileSystemId")
     wanted = call.input["Destinations"][0]
-    region = wanted.get("Region") or wanted.get("AvailabilityZoneName", f"{call.region}a")[:-1]
+    if wanted.get("Region"):
+        region = wanted["Region"]
+    elif "AvailabilityZoneName" in wanted:
+        region = wanted["AvailabilityZoneName"][:-1]
+    else:
+        region = call.region
     copy_id = wanted.get("FileSystemId")
     if not copy_id:
         request = {name: wanted[name] for name in ("AvailabilityZoneName", "KmsKeyId") if name in wanted}

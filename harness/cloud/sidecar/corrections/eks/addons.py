@@ -68,11 +68,13 @@ def describe_addon_versions(call: Call) -> Reply:
 
 @versions.on("DescribeClusterVersions")
 def describe_cluster_versions(call: Call) -> Reply:
+    named_versions = call.input.get("clusterVersions")
+    supported = KUBERNETES_VERSIONS[-VERSIONS_IN_SUPPORT:]
     found = []
-    for age, version in enumerate(KUBERNETES_VERSIONS[::-1][:VERSIONS_IN_SUPPORT]):
+    for age, version in enumerate(reversed(supported)):
         status = "STANDARD_SUPPORT" if age < VERSIONS_IN_STANDARD_SUPPORT else "EXTENDED_SUPPORT"
         is_default = version == DEFAULT_VERSION
-        is_named = version in (call.input.get("clusterVersions") or [version])
+        is_named = not named_versions or version in named_versions
         has_status = call.input.get("versionStatus", status) == status
         if is_named and has_status and (is_default or not call.input.get("defaultOnly")):
             shown = {"clusterVersion": version, "versionStatus": status, "defaultVersion": is_default}
@@ -93,9 +95,12 @@ def associate(call: Call, addon: Any, wanted: list[dict[str, Any]]) -> None:
     named = {"clusterName": addon["clusterName"]}
     for arn in addon.get("podIdentityAssociations", []):
         call.ask("DeletePodIdentityAssociation", named | {"associationId": arn.rpartition("/")[2]})
-    requests = [named | {"namespace": "kube-system", "ownerArn": addon["addonArn"]} | one for one in wanted]
-    made = [call.ask("CreatePodIdentityAssociation", request)["association"] for request in requests]
-    addon["podIdentityAssociations"] = [association["associationArn"] for association in made]
+    owned = named | {"namespace": "kube-system", "ownerArn": addon["addonArn"]}
+    arns = []
+    for association in wanted:
+        made = call.ask("CreatePodIdentityAssociation", owned | association)
+        arns.append(made["association"]["associationArn"])
+    addon["podIdentityAssociations"] = arns
 
 
 @addons.on("CreateAddon")

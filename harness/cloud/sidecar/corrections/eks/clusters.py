@@ -51,10 +51,15 @@ def merge(document: Any, changes: dict[str, Any]) -> None:
 
 
 def logging_after(*settings: Any) -> dict[str, Any]:
+    """A type of log is off until a setting names it, and then as the last of those says."""
     is_enabled = dict.fromkeys(LOG_TYPES, False)
     for setup in paths.found_at(list(settings), "clusterLogging"):
-        is_enabled.update(dict.fromkeys(setup.get("types", []), setup.get("enabled", False)))
-    setups = [{"types": [name for name in LOG_TYPES if is_enabled[name] == on], "enabled": on} for on in (True, False)]
+        for name in setup.get("types", []):
+            is_enabled[name] = setup.get("enabled", False)
+    setups = [
+        {"types": [name for name in LOG_TYPES if is_enabled[name]], "enabled": True},
+        {"types": [name for name in LOG_TYPES if not is_enabled[name]], "enabled": False},
+    ]
     return {"clusterLogging": [setup for setup in setups if setup["types"]]}
 
 
@@ -122,7 +127,8 @@ def delete_cluster(call: Call) -> Reply:
         raise AwsError("InvalidRequestException", "The cluster has deletion protection enabled.")
     if any(key[-1] == name for part in BLOCKING_PARTS for key in call.memory(part)):
         raise AwsError("ResourceInUseException", "Cluster has nodegroups or Fargate profiles attached")
-    for memory in map(call.memory, OTHER_PARTS):
+    for part in OTHER_PARTS:
+        memory = call.memory(part)
         for key in [key for key in memory if key[-1] == name]:
             del memory[key]
     network = cluster["resourcesVpcConfig"]
@@ -155,7 +161,8 @@ def update_cluster(call: Call) -> Reply:
     if "logging" in changes:
         changes["logging"] = logging_after(cluster.get("logging"), changes["logging"])
     merge(cluster, changes)
-    return finished_update(call, next((UPDATE_TYPES[name] for name in changes if name in UPDATE_TYPES), "ConfigUpdate"))
+    kinds = [UPDATE_TYPES[name] for name in changes if name in UPDATE_TYPES]
+    return finished_update(call, kinds[0] if kinds else "ConfigUpdate")
 
 
 @updates.on("DescribeUpdate")

@@ -20,11 +20,12 @@ node_groups = Correction(
 
 def resolve_template(call: Call, reference: dict[str, Any]) -> dict[str, Any]:
     """Completes the reference, and gives the data of that version."""
-    named = (
-        {"LaunchTemplateId": reference["id"]} if "id" in reference else {"LaunchTemplateName": reference.get("name")}
-    )
+    request: dict[str, Any] = {"Versions": [reference.get("version", "$Default")]}
+    if "id" in reference:
+        request["LaunchTemplateId"] = reference["id"]
+    else:
+        request["LaunchTemplateName"] = reference.get("name")
     try:
-        request = named | {"Versions": [reference.get("version", "$Default")]}
         [version] = call.ask("DescribeLaunchTemplateVersions", request, service="ec2")["LaunchTemplateVersions"]
     except AwsError as error:
         raise AwsError("InvalidParameterException", error.message) from error
@@ -48,41 +49,49 @@ def scaling_group_of(node_group: Any) -> dict[str, Any]:
     return {"AutoScalingGroupName": node_group["resources"]["autoScalingGroups"][0]["name"]}
 
 
+def template_for(scaling_group_name: str) -> dict[str, Any]:
+    # A launch template's name has at most 128 characters.
+    return {"LaunchTemplateName": scaling_group_name[-128:]}
+
+
 @node_groups.on("CreateNodegroup")
 def create_node_group(call: Call) -> Reply:
     input = call.input
-    version = input.setdefault("version", stored(call, "cluster", input["clusterName"])["version"])
-    data = resolve_template(call, input["launchTemplate"]) if "launchTemplate" in input else {}
-    if data.get("ImageId"):
-        paths.fill(input, {"amiType": "CUSTOM", "releaseVersion": data["ImageId"]})
+    cluster = stored(call, "cluster", input["clusterName"])
+    version = input.setdefault("version", cluster["version"])
+    template_data = resolve_template(call, input["launchTemplate"]) if "launchTemplate" in input else {}
+    if template_data.get("ImageId"):
+        paths.fill(input, {"amiType": "CUSTOM", "releaseVersion": template_data["ImageId"]})
     input.setdefault("amiType", "AL2023_x86_64_STANDARD" if version >= "1.30" else "AL2_x86_64")
     input.setdefault("releaseVersion", release_for(input["amiType"], version))
     if "launchTemplate" not in input:
         input.setdefault("diskSize", 20)
-    if not data.get("InstanceType") and not input.get("instanceTypes"):
+    if not template_data.get("InstanceType") and not input.get("instanceTypes"):
         input["instanceTypes"] = ["t3.medium"]
-    if "maxUnavailablePercentage" not in input.setdefault("updateConfig", {}):
-        input["updateConfig"].setdefault("maxUnavailable", 1)
+    update_limits = input.setdefault("updateConfig", {})
+    if "maxUnavailablePercentage" not in update_limits:
+        update_limits.setdefault("maxUnavailable", 1)
     call.proceed()
 
     node_group = stored(call, "node_group", input["nodegroupName"], input["clusterName"])
-    add_scaling_group(call, node_group, data)
+    add_scaling_group(call, node_group, template_data)
     return call.ask("DescribeNodegroup", {name: input[name] for name in ("clusterName", "nodegroupName")})
 
 
-def add_scaling_group(call: Call, node_group: Any, data: dict[str, Any]) -> None:
+def add_scaling_group(call: Call, node_group: Any, template_data: dict[str, Any]) -> None:
     name = f"eks-{node_group['nodegroupName']}-{uuid.uuid4()}"
     node_group["resources"] = {"autoScalingGroups": [{"name": name}]}
     parameter = f"/aws/service/eks/optimized-ami/{catalogue.KUBERNETES_VERSIONS[-1]}/amazon-linux-2023/x86_64/standard"
     template = {
-        "ImageId": data.get("ImageId") or catalogue.parameters(call.region)[f"{parameter}/recommended/image_id"],
-        "InstanceType": data.get("InstanceType") or node_group["instanceTypes"][0],
+        "ImageId": template_data.get("ImageId")
+        or catalogue.parameters(call.region)[f"{parameter}/recommended/image_id"],
+        "InstanceType": template_data.get("InstanceType") or node_group["instanceTypes"][0],
     }
-    call.ask("CreateLaunchTemplate", {"LaunchTemplateName": name[-128:], "LaunchTemplateData": template}, service="ec2")
+    call.ask("CreateLaunchTemplate", template_for(name) | {"LaunchTemplateData": template}, service="ec2")
     tags = {"eks:cluster-name": node_group["clusterName"], "eks:nodegroup-name": node_group["nodegroupName"]}
     request = {
         "AutoScalingGroupName": name,
-        "LaunchTemplate": {"LaunchTemplateName": name[-128:]},
+        "LaunchTemplate": template_for(name),
         "VPCZoneIdentifier": ",".join(node_group["subnets"]),
         "Tags": [{"Key": key, "Value": value, "PropagateAtLaunch": True} for key, value in tags.items()],
     }
@@ -93,7 +102,7 @@ def add_scaling_group(call: Call, node_group: Any, data: dict[str, Any]) -> None
 def delete_node_group(call: Call) -> Reply:
     named = scaling_group_of(stored(call, "node_group", call.input["nodegroupName"], call.input["clusterName"]))
     call.ask("DeleteAutoScalingGroup", named | {"ForceDelete": True}, service="autoscaling")
-    call.ask("DeleteLaunchTemplate", {"LaunchTemplateName": named["AutoScalingGroupName"][-128:]}, service="ec2")
+    call.ask("DeleteLaunchTemplate", template_for(named["AutoScalingGroupName"]), service="ec2")
     return call.proceed()
 
 
@@ -121,12 +130,12 @@ def update_config(call: Call) -> Reply:
 def update_version(call: Call) -> Reply:
     input = call.input
     node_group = stored(call, "node_group", input["nodegroupName"], input["clusterName"])
-    data = {}
+    template_data = {}
     if "launchTemplate" in input:
-        data = resolve_template(call, input["launchTemplate"])
+        template_data = resolve_template(call, input["launchTemplate"])
         node_group["launchTemplate"] = input["launchTemplate"]
     if node_group["amiType"] == "CUSTOM":
-        node_group["releaseVersion"] = data.get("ImageId", node_group["releaseVersion"])
+        node_group["releaseVersion"] = template_data.get("ImageId", node_group["releaseVersion"])
     else:
         version = input.get("version") or stored(call, "cluster", input["clusterName"])["version"]
         node_group["version"] = version

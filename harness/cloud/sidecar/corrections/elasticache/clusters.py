@@ -108,7 +108,7 @@ def node(call: Call, cluster: Cluster, index: int) -> dict[str, Any]:
     }
 
 
-def grow(call: Call, cluster: Cluster, count: int, preferred: list[str]) -> None:
+def set_node_count(call: Call, cluster: Cluster, count: int, preferred: list[str]) -> None:
     is_spread = call.input.get("AZMode") == "cross-az" or len(set(cluster.zones)) > 1
     first = call.input.get("PreferredAvailabilityZone") or zone_for(call, cluster.settings, 0)
     cluster.zones += preferred
@@ -128,10 +128,12 @@ def create(call: Call) -> Reply:
     if "ReplicationGroupId" in call.input:
         group = group_named(call, call.input["ReplicationGroupId"])
         cluster = Cluster(id, group.settings, [], group.id)
-        next(iter(group.shards.values())).append(cluster)
+        group.first_shard.append(cluster)
     else:
         cluster = Cluster(id, new_settings(call, {}), [])
-    grow(call, cluster, call.input.get("NumCacheNodes") or 1, call.input.get("PreferredAvailabilityZones", []))
+    set_node_count(
+        call, cluster, call.input.get("NumCacheNodes") or 1, call.input.get("PreferredAvailabilityZones", [])
+    )
     add(call, cluster, tags.given_in(call.input))
     return {"CacheCluster": shown(call, cluster) | {"CacheClusterStatus": "creating"}}
 
@@ -151,7 +153,7 @@ def modify(call: Call) -> Reply:
     cluster = cluster_named(call, call.input["CacheClusterId"])
     change(call, cluster.settings)
     if "NumCacheNodes" in call.input:
-        grow(call, cluster, call.input["NumCacheNodes"], call.input.get("NewAvailabilityZones", []))
+        set_node_count(call, cluster, call.input["NumCacheNodes"], call.input.get("NewAvailabilityZones", []))
     return {"CacheCluster": shown(call, cluster)}
 
 
@@ -159,11 +161,16 @@ def modify(call: Call) -> Reply:
 def delete(call: Call) -> Reply:
     cluster = cluster_named(call, call.input["CacheClusterId"])
     view = shown(call, cluster)
-    for shard in groups(call)[cluster.group_id].shards.values() if cluster.group_id else ():
+    if cluster.group_id:
+        leave_group(call, cluster)
+    remove(call, cluster)
+    return {"CacheCluster": view | {"CacheClusterStatus": "deleting"}}
+
+
+def leave_group(call: Call, cluster: Cluster) -> None:
+    for shard in groups(call)[cluster.group_id].shards.values():
         if shard[0] is cluster:
             message = f"Cache cluster {cluster.id} is serving as primary for replication group {cluster.group_id}."
             raise AwsError("InvalidCacheClusterState", message)
         if cluster in shard:
             shard.remove(cluster)
-    remove(call, cluster)
-    return {"CacheCluster": view | {"CacheClusterStatus": "deleting"}}

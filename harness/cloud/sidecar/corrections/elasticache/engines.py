@@ -38,7 +38,8 @@ catalogue = Correction(
 def describe(call: Call) -> Reply:
     found = []
     for engine, versions in VERSIONS.items():
-        for version in versions[-1:] if call.input.get("DefaultOnly") else versions:
+        offered = versions[-1:] if call.input.get("DefaultOnly") else versions
+        for version in offered:
             entry = {
                 "Engine": engine,
                 "EngineVersion": version if int(version[0]) < 6 else version.rpartition(".")[0],

@@ -56,6 +56,10 @@ class Group:
         return bool(self.own["ClusterMode"] == "enabled")
 
     @property
+    def first_shard(self) -> list[Cluster]:
+        return next(iter(self.shards.values()))
+
+    @property
     def members(self) -> list[Cluster]:
         return [cluster for shard in self.shards.values() for cluster in shard]
 

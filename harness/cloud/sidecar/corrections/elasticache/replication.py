@@ -1,6 +1,6 @@
 """Replication groups."""
 
-import itertools
+import math
 from datetime import UTC, datetime
 from typing import Any
 
@@ -44,8 +44,8 @@ correction = Correction(
 
 def slots_of(group: Group, shard_id: str) -> str:
     index = list(group.shards).index(shard_id)
-    start = -(-SLOTS * index // len(group.shards))
-    end = -(-SLOTS * (index + 1) // len(group.shards))
+    start = math.ceil(SLOTS * index / len(group.shards))
+    end = math.ceil(SLOTS * (index + 1) / len(group.shards))
     return group.slots.get(shard_id) or f"{start}-{end - 1}"
 
 
@@ -95,12 +95,18 @@ def resize(call: Call, group: Group, shard_id: str, size: int, zones: list[str])
     while len(shard) > size:
         members.remove(call, shard.pop())
     prefix = f"{group.id}-{shard_id}" if group.is_sharded else group.id
-    taken = {cluster.id for cluster in shard}
-    free_ids = (id for number in itertools.count(1) if (id := f"{prefix}-{number:03}") not in taken)
     for index in range(len(shard), size):
         zone = zones[index] if index < len(zones) else zone_for(call, group.settings, index)
-        shard.append(Cluster(next(free_ids), group.settings, [zone], group.id))
+        shard.append(Cluster(first_free_id(shard, prefix), group.settings, [zone], group.id))
         members.add(call, shard[-1], tags.of(call, arn_of(call, "replicationgroup", group.id)) or {})
+
+
+def first_free_id(shard: list[Cluster], prefix: str) -> str:
+    taken = {cluster.id for cluster in shard}
+    number = 1
+    while f"{prefix}-{number:03}" in taken:
+        number += 1
+    return f"{prefix}-{number:03}"
 
 
 def change_own(call: Call, group: Group) -> None:
@@ -183,6 +189,7 @@ def modify(call: Call) -> Reply:
     change(call, group.settings)
     change_own(call, group)
     for shard in group.shards.values():
+        # Moves the new primary to the front, and leaves the others in order.
         shard.sort(key=lambda cluster: cluster.id != call.input.get("PrimaryClusterId"))
     return {"ReplicationGroup": shown(call, group)}
 
@@ -192,9 +199,10 @@ def change_replicas(call: Call) -> Reply:
     group = group_named(call, call.input["ReplicationGroupId"])
     layouts = {layout["NodeGroupId"]: layout for layout in call.input.get("ReplicaConfiguration", [])}
     for id, shard in group.shards.items():
-        for cluster in [cluster for cluster in shard[1:] if cluster.id in call.input.get("ReplicasToRemove", [])]:
-            shard.remove(cluster)
-            members.remove(call, cluster)
+        for replica in shard[1:]:
+            if replica.id in call.input.get("ReplicasToRemove", []):
+                shard.remove(replica)
+                members.remove(call, replica)
         layout = layouts.get(id, call.input)
         size = layout.get("NewReplicaCount", len(shard) - 1) + 1
         resize(call, group, id, size, layout.get("PreferredAvailabilityZones", []))
@@ -204,7 +212,7 @@ def change_replicas(call: Call) -> Reply:
 @correction.on("ModifyReplicationGroupShardConfiguration")
 def change_shards(call: Call) -> Reply:
     group = group_named(call, call.input["ReplicationGroupId"])
-    size = len(next(iter(group.shards.values())))
+    size = len(group.first_shard)
     retained = call.input.get("NodeGroupsToRetain") or list(group.shards)
     for id in list(group.shards):
         if id not in retained or id in call.input.get("NodeGroupsToRemove", []):

@@ -20,7 +20,8 @@ def respell(call: Call, user: dict[str, Any]) -> None:
     rules = user["AccessString"].split()
     if {"+@all", "-@all", "allcommands", "nocommands"}.isdisjoint(rules):
         commands = [rule for rule in rules if rule.startswith(("+", "-"))]
-        user["AccessString"] = " ".join([*(rule for rule in rules if rule not in commands), "-@all", *commands])
+        others = [rule for rule in rules if rule not in commands]
+        user["AccessString"] = " ".join([*others, "-@all", *commands])
     if user["Authentication"].get("Type") == "no-password-required":
         user["Authentication"]["Type"] = "no-password"
 

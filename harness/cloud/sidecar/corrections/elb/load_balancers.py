@@ -28,8 +28,9 @@ def fill_description(call: Call, balancer: dict[str, Any]) -> None:
     zones = [zone for zone, subnets in ec2.subnets.items() if set(subnets) & set(balancer.get("Subnets", []))]
     if not balancer.get("AvailabilityZones"):
         balancer["AvailabilityZones"] = sorted(zones)
-    for group_id in balancer.get("SecurityGroups", [])[:1]:
-        if group := ec2.get_security_group_from_id(group_id):
+    if group_ids := balancer.get("SecurityGroups"):
+        group = ec2.get_security_group_from_id(group_ids[0])
+        if group:
             balancer["SourceSecurityGroup"]["GroupName"] = group.name
     ports = found_at(balancer, "ListenerDescriptions.Listener.InstancePort")
     if ports and not balancer.get("HealthCheck"):

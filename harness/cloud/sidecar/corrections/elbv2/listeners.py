@@ -140,39 +140,52 @@ def reset_transforms(call: Call) -> Reply:
 newer.keeps(RULE, "Transforms")
 
 
-@newer.on("CreateRule", "ModifyRule", "CreateListener", "ModifyListener")
-def write_past_validation(call: Call) -> Reply:
+def actions_known_to_moto(given: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [action for action in given if action["Type"] != "jwt-validation"]
+
+
+@newer.on("CreateListener", "ModifyListener")
+def write_listener_past_validation(call: Call) -> Reply:
     from moto.elbv2.models import FakeAction
 
-    is_rule = call.operation.endswith("Rule")
-    member = "Actions" if is_rule else "DefaultActions"
-    given_actions = call.input.get(member, [])
+    given_actions = call.input.get("DefaultActions", [])
+    known_actions = actions_known_to_moto(given_actions)
+    if known_actions == given_actions:
+        return call.proceed()
+
+    call.input["DefaultActions"] = known_actions
+    reply = call.proceed()
+    shown = reply["Listeners"][0]
+    listener = call.backend().describe_listeners(None, [shown["ListenerArn"]])[0]
+    listener.default_actions = [FakeAction(action) for action in given_actions]
+    listener.rules[0].actions = listener.default_actions
+    shown["DefaultActions"] = paths.clone(given_actions)
+    return reply
+
+
+@newer.on("CreateRule", "ModifyRule")
+def write_rule_past_validation(call: Call) -> Reply:
+    from moto.elbv2.models import FakeAction
+
+    given_actions = call.input.get("Actions", [])
     given_conditions = call.input.get("Conditions", [])
-    known_actions = [action for action in given_actions if action["Type"] != "jwt-validation"]
+    known_actions = actions_known_to_moto(given_actions)
     known_conditions = [one for one in given_conditions if "RegexValues" not in paths.names_within(one)]
     if known_actions == given_actions and known_conditions == given_conditions:
         return call.proceed()
 
-    call.input[member] = known_actions
-    if is_rule:
-        # moto needs a condition, and this one is replaced below.
-        call.input["Conditions"] = known_conditions or [{"Field": "path-pattern", "Values": ["*"]}]
-    earlier = conditions_of(call, call.input["RuleArn"]) if "RuleArn" in call.input else []
+    call.input["Actions"] = known_actions
+    # moto needs a condition, and this one is replaced below.
+    call.input["Conditions"] = known_conditions or [{"Field": "path-pattern", "Values": ["*"]}]
+    earlier_conditions = conditions_of(call, call.input["RuleArn"]) if "RuleArn" in call.input else []
     reply = call.proceed()
-    held_actions = [FakeAction(action) for action in given_actions]
-    if is_rule:
-        shown = reply["Rules"][0]
-        rule = call.backend().describe_rules(None, [shown["RuleArn"]])[0]
-        rule.conditions = given_conditions or earlier
-        rule.actions = held_actions or rule.actions
-        shown["Conditions"] = paths.clone(rule.conditions)
-    else:
-        shown = reply["Listeners"][0]
-        listener = call.backend().describe_listeners(None, [shown["ListenerArn"]])[0]
-        listener.default_actions = held_actions
-        listener.rules[0].actions = held_actions
+    shown = reply["Rules"][0]
+    rule = call.backend().describe_rules(None, [shown["RuleArn"]])[0]
+    rule.conditions = given_conditions or earlier_conditions
+    shown["Conditions"] = paths.clone(rule.conditions)
     if given_actions:
-        shown[member] = paths.clone(given_actions)
+        rule.actions = [FakeAction(action) for action in given_actions]
+        shown["Actions"] = paths.clone(given_actions)
     return reply
 
 

@@ -30,7 +30,8 @@ Correction(
     "`StopDeliveryStreamEncryption`. That a stream made without it shows DISABLED is from memory.",
 ).amends(STREAM)
 def show_encryption(call: Call, stream: dict[str, Any]) -> None:
-    encryption = stream.get("DeliveryStreamEncryptionConfiguration", {"Status": "DISABLED"})
-    if encryption.setdefault("Status", "ENABLED") == "DISABLED":
-        encryption = {"Status": "DISABLED"}
-    stream["DeliveryStreamEncryptionConfiguration"] = encryption
+    encryption = stream.get("DeliveryStreamEncryptionConfiguration")
+    if encryption is None or encryption.get("Status") == "DISABLED":
+        stream["DeliveryStreamEncryptionConfiguration"] = {"Status": "DISABLED"}
+    else:
+        encryption.setdefault("Status", "ENABLED")

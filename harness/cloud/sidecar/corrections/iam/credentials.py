@@ -77,7 +77,8 @@ def create_with_tags(call: Call) -> Reply:
 @credential_tags.on("GetSAMLProvider", "GetServerCertificate")
 def show_tags(call: Call) -> Reply:
     reply = call.proceed()
-    reply.get("ServerCertificate", reply)["Tags"] = listed(tags_named_in(call, call.input))
+    shown = reply.get("ServerCertificate", reply)
+    shown["Tags"] = listed(tags_named_in(call, call.input))
     return reply
 
 

@@ -44,7 +44,8 @@ def give_wrapping_key(call: Call) -> Reply:
     key = external_key(call)
     # Nothing is ever unwrapped, so any odd number of the right size will do. A real pair takes up to seconds.
     bits = {"RSA_3072": 3072, "RSA_4096": 4096}.get(call.input["WrappingKeySpec"], 2048)
-    modulus = secrets.randbits(bits) | 1 << (bits - 1) | 1
+    highest_bit = 1 << (bits - 1)
+    modulus = highest_bit | secrets.randbits(bits) | 1
     public_key = rsa.RSAPublicNumbers(65537, modulus).public_key()
     return {
         "KeyId": key.arn,

@@ -70,9 +70,8 @@ def describe_despite_denial(call: Call) -> Reply:
         key = call.backend().describe_key(call.input["KeyId"])
         if any(denies_everyone(statement) for statement in json.loads(key.policy)["Statement"]):
             raise
-        return {
-            "KeyMetadata": {name: value for name, value in key.to_dict()["KeyMetadata"].items() if value is not None}
-        }
+        metadata = key.to_dict()["KeyMetadata"]
+        return {"KeyMetadata": {name: value for name, value in metadata.items() if value is not None}}
 
 
 def denies_everyone(statement: dict[str, Any]) -> bool:

@@ -3,7 +3,7 @@
 import json
 import uuid
 
-from correcting import AwsError, Call, Correction, Reply
+from correcting import AwsError, Call, Correction, Reply, paths
 
 from .qualified import MEMORY, NO_SUCH_RESOURCE, NOT_FOUND, arn_of, held_by, is_within
 
@@ -52,7 +52,8 @@ def add_permission(call: Call) -> Reply:
     }
     for member, (operator, key) in CONDITIONS.items():
         if value := call.input.get(member):
-            statement.setdefault("Condition", {}).setdefault(operator, {})[key] = "true" if value is True else value
+            text = "true" if value is True else value
+            paths.put(statement, f"Condition.{operator}.{key}", text)
     statements[sid] = statement
     held["revision"] = str(uuid.uuid4())
     return {"Statement": json.dumps(statement)}

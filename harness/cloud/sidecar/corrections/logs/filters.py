@@ -13,13 +13,15 @@ SUBSCRIPTION_FILTER = Object(
     shown_by={"DescribeSubscriptionFilters": "subscriptionFilters"},
 )
 
-Correction(
+options = Correction(
     "logs",
     "filter-options",
     does="A filter keeps its distribution, its system fields, and whether it applies to transformed logs.",
     evidence="API model: the shapes `MetricFilter` and `SubscriptionFilter`. The defaults are in LocalStack's "
     "recording of AWS in test_logs_subscription_filters.snapshot.json, `test_put_subscription_filter_update`.",
-).keeps(METRIC_FILTER, "emitSystemFieldDimensions", "fieldSelectionCriteria", applyOnTransformedLogs=False).keeps(
+)
+options.keeps(METRIC_FILTER, "emitSystemFieldDimensions", "fieldSelectionCriteria", applyOnTransformedLogs=False)
+options.keeps(
     SUBSCRIPTION_FILTER, "distribution", "emitSystemFields", "fieldSelectionCriteria", applyOnTransformedLogs=False
 )
 

@@ -21,7 +21,7 @@ clusters = Correction(
 
 @clusters.amends(CLUSTER)
 def show_layout(call: Call, cluster: dict[str, Any]) -> None:
-    stored = call.memory("cluster")[cluster["Name"],]
+    stored = call.memory("cluster")[(cluster["Name"],)]
     version = cluster.setdefault("EngineVersion", "7.3" if cluster["Engine"] == "valkey" else "7.1")
     cluster["EnginePatchVersion"] = f"{version}.0"
     cluster.setdefault("ParameterGroupName", f"default.memorydb-{cluster['Engine']}{version.split('.')[0]}")

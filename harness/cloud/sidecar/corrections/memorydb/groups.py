@@ -39,7 +39,9 @@ def values_of(call: Call) -> dict[str, str]:
 @groups.on("UpdateParameterGroup", "ResetParameterGroup")
 def change_parameters(call: Call) -> Reply:
     values = values_of(call)
-    for name in list(values) if call.input.get("AllParameters") else call.input.get("ParameterNames", []):
+    if call.input.get("AllParameters"):
+        values.clear()
+    for name in call.input.get("ParameterNames", []):
         values.pop(name, None)
     for parameter in call.input.get("ParameterNameValues", []):
         values[parameter["ParameterName"]] = parameter["ParameterValue"]

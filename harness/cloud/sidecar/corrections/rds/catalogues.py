@@ -71,9 +71,10 @@ def passes(entry: dict[str, Any], name: str, values: list[str]) -> bool:
 
 def version_entry(engine: str, version: str) -> dict[str, Any]:
     known = engines.VERSIONS[engine]
+    later_versions = known[known.index(version) + 1 :]
     major = engines.major_version(engine, version)
     # Only the newest of each major version, which keeps the reply small.
-    newest = {engines.major_version(engine, later): later for later in known[known.index(version) + 1 :]}
+    newest = {engines.major_version(engine, later): later for later in later_versions}
     entry = {
         "Engine": engine,
         "EngineVersion": version,
@@ -89,8 +90,13 @@ def version_entry(engine: str, version: str) -> dict[str, Any]:
         "SupportsParallelQuery": engine == "aurora-mysql",
         "SupportedCACertificateIdentifiers": list(AUTHORITIES),
         "ValidUpgradeTarget": [
-            {"Engine": engine, "EngineVersion": later, "AutoUpgrade": False, "IsMajorVersionUpgrade": its != major}
-            for its, later in newest.items()
+            {
+                "Engine": engine,
+                "EngineVersion": later,
+                "AutoUpgrade": False,
+                "IsMajorVersionUpgrade": its_major != major,
+            }
+            for its_major, later in newest.items()
         ],
     }
     if engine.startswith("aurora"):

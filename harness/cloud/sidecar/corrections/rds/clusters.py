@@ -56,8 +56,10 @@ defaults = Correction(
 
 @defaults.amends(CLUSTER)
 def show_defaults(call: Call, cluster: dict[str, Any]) -> None:
-    zones = [*cluster["AvailabilityZones"], *(f"{call.region}{letter}" for letter in "abc")]
-    cluster["AvailabilityZones"] = list(dict.fromkeys(zones))[: max(3, len(cluster["AvailabilityZones"]))]
+    given_zones = cluster["AvailabilityZones"]
+    usual_zones = [f"{call.region}{letter}" for letter in "abc"]
+    distinct_zones = list(dict.fromkeys(given_zones + usual_zones))
+    cluster["AvailabilityZones"] = distinct_zones[: max(3, len(given_zones))]
     cluster["PreferredMaintenanceWindow"] = cluster["PreferredMaintenanceWindow"].lower()
     cluster["HostedZoneId"] = hosted_zone_id(call)
     if cluster["Engine"] not in ("docdb", "neptune"):

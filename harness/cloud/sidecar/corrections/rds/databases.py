@@ -181,8 +181,11 @@ def add_role(call: Call) -> Reply:
 
     held = motos_database(call).associated_roles
     feature = call.input.get("FeatureName")
-    if any(role.feature_name == feature and (feature or role.role_arn == call.input["RoleArn"]) for role in held):
-        raise AwsError("DBClusterRoleAlreadyExists", "The role or the feature is already associated with the cluster.")
+    for role in held:
+        # A feature has one role, and any number of roles may have no feature.
+        if role.feature_name == feature and (feature or role.role_arn == call.input["RoleArn"]):
+            message = "The role or the feature is already associated with the cluster."
+            raise AwsError("DBClusterRoleAlreadyExists", message)
     held.append(AssociatedRole(call.input["RoleArn"], feature))
     return {}
 

@@ -36,11 +36,11 @@ def arn_of(call: Call, name: str) -> str:
     return f"arn:{call.partition}:rds::{call.account}:global-cluster:{name}"
 
 
-def shown(call: Call, world: dict[str, Any]) -> dict[str, Any]:
+def shown(call: Call, global_cluster: dict[str, Any]) -> dict[str, Any]:
     """`Members` holds the ARNs of the clusters, the writer's first."""
-    members = world["Members"]
-    view = {name: value for name, value in world.items() if name not in ("Members", "Tags")}
-    view["TagList"] = [{"Key": key, "Value": value} for key, value in world["Tags"].items()]
+    members = global_cluster["Members"]
+    view = {name: value for name, value in global_cluster.items() if name not in ("Members", "Tags")}
+    view["TagList"] = [{"Key": key, "Value": value} for key, value in global_cluster["Tags"].items()]
     view["GlobalClusterMembers"] = [
         {"DBClusterArn": arn, "IsWriter": index == 0, "Readers": members[1:] if index == 0 else []}
         for index, arn in enumerate(members)
@@ -50,14 +50,14 @@ def shown(call: Call, world: dict[str, Any]) -> dict[str, Any]:
     return view
 
 
-def join(call: Call, world: dict[str, Any], arn: str) -> None:
-    world["Members"].append(arn)
-    motos_cluster(call, arn).global_cluster_identifier = world["GlobalClusterIdentifier"]
+def join(call: Call, global_cluster: dict[str, Any], arn: str) -> None:
+    global_cluster["Members"].append(arn)
+    motos_cluster(call, arn).global_cluster_identifier = global_cluster["GlobalClusterIdentifier"]
 
 
-def leave(call: Call, world: dict[str, Any], arn: str) -> None:
-    world["EngineVersion"] = shown(call, world)["EngineVersion"]
-    world["Members"].remove(arn)
+def leave(call: Call, global_cluster: dict[str, Any], arn: str) -> None:
+    global_cluster["EngineVersion"] = shown(call, global_cluster)["EngineVersion"]
+    global_cluster["Members"].remove(arn)
     motos_cluster(call, arn).global_cluster_identifier = None
 
 
@@ -67,11 +67,13 @@ def create(call: Call) -> Reply:
     if name in global_clusters(call):
         raise AwsError("GlobalClusterAlreadyExistsFault", f"Global cluster '{name}' already exists")
     source_arn = call.input.get("SourceDBClusterIdentifier")
-    if bool(source_arn) == ("Engine" in call.input):
-        # moto has the words for both mistakes.
+    has_source = bool(source_arn)
+    has_engine = "Engine" in call.input
+    if has_source == has_engine:
+        # It needs exactly one of the two. moto has the words for both mistakes.
         return call.proceed()
     unique = random_hex(12)
-    world: dict[str, Any] = {
+    global_cluster: dict[str, Any] = {
         "GlobalClusterIdentifier": name,
         "GlobalClusterArn": arn_of(call, name),
         "GlobalClusterResourceId": f"cluster-{unique}",
@@ -84,13 +86,14 @@ def create(call: Call) -> Reply:
         "Tags": tags.given_in(call.input),
     }
     source = described_cluster(call, source_arn) if source_arn else {}
-    world |= picked(source or call.input, *SETTINGS)
-    world["EngineVersion"] = engines.full_version(world["Engine"], world.get("EngineVersion", ""))
+    global_cluster |= picked(source or call.input, *SETTINGS)
+    version = global_cluster.get("EngineVersion", "")
+    global_cluster["EngineVersion"] = engines.full_version(global_cluster["Engine"], version)
     if source:
-        join(call, world, source["DBClusterArn"])
-    global_clusters(call)[name] = world
-    tags.adopt(call, correction.name, [world["GlobalClusterArn"]], world["Tags"])
-    return {"GlobalCluster": shown(call, world)}
+        join(call, global_cluster, source["DBClusterArn"])
+    global_clusters(call)[name] = global_cluster
+    tags.adopt(call, correction.name, [global_cluster["GlobalClusterArn"]], global_cluster["Tags"])
+    return {"GlobalCluster": shown(call, global_cluster)}
 
 
 @correction.on("DescribeGlobalClusters")
@@ -98,70 +101,73 @@ def describe(call: Call) -> Reply:
     found = [named(call)] if "GlobalClusterIdentifier" in call.input else list(global_clusters(call).values())
     for one in call.input.get("Filters", []):
         if one["Name"] == "db-cluster-id":
-            found = [world for world in found if not set(world["Members"]).isdisjoint(one["Values"])]
-    return {"GlobalClusters": [shown(call, world) for world in found]}
+            wanted = set(one["Values"])
+            found = [global_cluster for global_cluster in found if wanted.intersection(global_cluster["Members"])]
+    return {"GlobalClusters": [shown(call, global_cluster) for global_cluster in found]}
 
 
 @correction.on("ModifyGlobalCluster")
 def modify(call: Call) -> Reply:
-    world = named(call)
+    global_cluster = named(call)
     if "EngineVersion" in call.input:
-        upgrade(call, world, engines.full_version(world["Engine"], call.input["EngineVersion"]))
-    world |= picked(call.input, "DeletionProtection")
+        upgrade(call, global_cluster, engines.full_version(global_cluster["Engine"], call.input["EngineVersion"]))
+    global_cluster |= picked(call.input, "DeletionProtection")
     if new_name := call.input.get("NewGlobalClusterIdentifier", "").lower():
-        global_clusters(call)[new_name] = global_clusters(call).pop(world["GlobalClusterIdentifier"])
-        world |= {"GlobalClusterIdentifier": new_name, "GlobalClusterArn": arn_of(call, new_name)}
-        tags.adopt(call, correction.name, [world["GlobalClusterArn"]], world["Tags"])
-        for arn in world["Members"]:
+        global_clusters(call)[new_name] = global_clusters(call).pop(global_cluster["GlobalClusterIdentifier"])
+        global_cluster |= {"GlobalClusterIdentifier": new_name, "GlobalClusterArn": arn_of(call, new_name)}
+        tags.adopt(call, correction.name, [global_cluster["GlobalClusterArn"]], global_cluster["Tags"])
+        for arn in global_cluster["Members"]:
             motos_cluster(call, arn).global_cluster_identifier = new_name
-    return {"GlobalCluster": shown(call, world)}
+    return {"GlobalCluster": shown(call, global_cluster)}
 
 
-def upgrade(call: Call, world: dict[str, Any], version: str) -> None:
-    engine = world["Engine"]
-    if engines.major_version(engine, version) == engines.major_version(engine, shown(call, world)["EngineVersion"]):
+def upgrade(call: Call, global_cluster: dict[str, Any], version: str) -> None:
+    engine = global_cluster["Engine"]
+    current = shown(call, global_cluster)["EngineVersion"]
+    if engines.major_version(engine, version) == engines.major_version(engine, current):
         raise AwsError("InvalidParameterValue", MYSQL_REFUSAL if engine == "aurora-mysql" else OTHER_REFUSAL, 400)
-    world["EngineVersion"] = version
-    for arn in world["Members"]:
+    global_cluster["EngineVersion"] = version
+    for arn in global_cluster["Members"]:
         motos_cluster(call, arn).engine_version = version
 
 
 @correction.on("DeleteGlobalCluster")
 def delete(call: Call) -> Reply:
-    world = named(call)
-    if world["Members"]:
-        raise AwsError("InvalidGlobalClusterStateFault", f"Global Cluster {world['GlobalClusterArn']} is not empty")
-    if world["DeletionProtection"]:
+    global_cluster = named(call)
+    if global_cluster["Members"]:
+        message = f"Global Cluster {global_cluster['GlobalClusterArn']} is not empty"
+        raise AwsError("InvalidGlobalClusterStateFault", message)
+    if global_cluster["DeletionProtection"]:
         raise AwsError("InvalidParameterCombination", "Cannot delete protected Global Cluster.", 400)
-    del global_clusters(call)[world["GlobalClusterIdentifier"]]
-    tags.forget(call, [world["GlobalClusterArn"]])
-    return {"GlobalCluster": shown(call, world)}
+    del global_clusters(call)[global_cluster["GlobalClusterIdentifier"]]
+    tags.forget(call, [global_cluster["GlobalClusterArn"]])
+    return {"GlobalCluster": shown(call, global_cluster)}
 
 
 @correction.on("RemoveFromGlobalCluster")
 def remove(call: Call) -> Reply:
-    world = named(call)
+    global_cluster = named(call)
     arn = call.input["DbClusterIdentifier"]
-    if arn not in world["Members"]:
-        message = f"DBCluster {arn} is not found in global cluster {world['GlobalClusterIdentifier']}"
+    if arn not in global_cluster["Members"]:
+        message = f"DBCluster {arn} is not found in global cluster {global_cluster['GlobalClusterIdentifier']}"
         raise AwsError("InvalidParameterValue", message, 400)
-    leave(call, world, arn)
-    return {"GlobalCluster": shown(call, world)}
+    leave(call, global_cluster, arn)
+    return {"GlobalCluster": shown(call, global_cluster)}
 
 
 @correction.on("CreateDBCluster")
 def create_member(call: Call) -> Reply:
     if "GlobalClusterIdentifier" not in call.input:
         return call.proceed()
-    world = named(call)
-    version = call.input.get("EngineVersion") or shown(call, world)["EngineVersion"]
-    call.input["EngineVersion"] = engines.full_version(world["Engine"], version)
-    if world["Members"]:
-        call.input |= picked(described_cluster(call, world["Members"][0]), "MasterUsername", "DatabaseName")
-    if world["StorageEncrypted"]:
+    global_cluster = named(call)
+    version = call.input.get("EngineVersion") or shown(call, global_cluster)["EngineVersion"]
+    call.input["EngineVersion"] = engines.full_version(global_cluster["Engine"], version)
+    if global_cluster["Members"]:
+        call.input |= picked(described_cluster(call, global_cluster["Members"][0]), "MasterUsername", "DatabaseName")
+    if global_cluster["StorageEncrypted"]:
         call.input["StorageEncrypted"] = True
     reply = call.proceed()
-    join(call, world, reply["DBCluster"]["DBClusterArn"])
+    join(call, global_cluster, reply["DBCluster"]["DBClusterArn"])
     return reply
 
 
@@ -169,8 +175,8 @@ def create_member(call: Call) -> Reply:
 def delete_member(call: Call) -> Reply:
     reply = call.proceed()
     arn = reply["DBCluster"]["DBClusterArn"]
-    for world in global_clusters(call).values():
-        if arn in world["Members"]:
-            world["Members"].remove(arn)
+    for global_cluster in global_clusters(call).values():
+        if arn in global_cluster["Members"]:
+            global_cluster["Members"].remove(arn)
             call.confirm()
     return reply

@@ -18,5 +18,6 @@ def change_sources(call: Call) -> Reply:
     ids = [other for other in shown.get("SourceIdsList", []) if other != source]
     if call.operation.startswith("Add"):
         ids.append(source)
-    call.memory("event_subscription")[name,]["SourceIdsList"] = ids
+    subscription = call.memory("event_subscription")[(name,)]
+    subscription["SourceIdsList"] = ids
     return {"EventSubscription": shown | {"SourceIdsList": ids}}

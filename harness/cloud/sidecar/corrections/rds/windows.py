@@ -21,14 +21,23 @@ MAINTENANCE_WINDOWS = ["wed:06:38-wed:07:08", "wed:20:38-wed:21:08"]
 WINDOW = re.compile(r"(?:(\w{3}):)?(\d\d):(\d\d)-(?:(\w{3}):)?(\d\d):(\d\d)")
 
 
+def minute_of_week(day: str | None, hour: str, minute: str) -> int:
+    return DAYS.index(day or "mon") * MINUTES_IN_A_DAY + int(hour) * 60 + int(minute)
+
+
 def minutes_of(window: str) -> set[int]:
     """The minutes of the day that it covers. Empty if it is malformed, or longer than a day."""
     match = WINDOW.fullmatch(window)
-    if match is None or not {match[1], match[4]} <= {*DAYS, None}:
+    if match is None:
         return set()
-    start = DAYS.index(match[1] or "mon") * MINUTES_IN_A_DAY + int(match[2]) * 60 + int(match[3])
-    end = DAYS.index(match[4] or "mon") * MINUTES_IN_A_DAY + int(match[5]) * 60 + int(match[6])
-    length = (end - start) % (MINUTES_IN_A_DAY * (7 if match[1] else 1))
+    start_day, start_hour, start_minute, end_day, end_hour, end_minute = match.groups()
+    if any(day and day not in DAYS for day in (start_day, end_day)):
+        return set()
+    start = minute_of_week(start_day, start_hour, start_minute)
+    end = minute_of_week(end_day, end_hour, end_minute)
+    # A weekly window may run past the end of the week, and a daily one past midnight.
+    period = 7 * MINUTES_IN_A_DAY if start_day else MINUTES_IN_A_DAY
+    length = (end - start) % period
     if length > MINUTES_IN_A_DAY:
         return set()
     return {minute % MINUTES_IN_A_DAY for minute in range(start, start + length)}
@@ -55,7 +64,8 @@ def allow_windows(call: Call) -> Reply:
     backup = backup or clear_of(maintenance, BACKUP_WINDOWS)
     maintenance = maintenance or clear_of(backup, MAINTENANCE_WINDOWS)
     are_long_enough = min(len(minutes_of(backup)), len(minutes_of(maintenance))) >= 30
-    if not are_long_enough or (minutes_of(backup) & minutes_of(maintenance) and not is_in_a_cluster):
+    overlap = minutes_of(backup) & minutes_of(maintenance)
+    if not are_long_enough or (overlap and not is_in_a_cluster):
         return call.proceed()
 
     # moto is given windows that it accepts, and the real ones are put in their place.

@@ -27,9 +27,8 @@ def motos_cluster(call: Call) -> Any:
 
 
 def described(call: Call) -> Reply:
-    return {
-        "Cluster": call.ask("DescribeClusters", {"ClusterIdentifier": call.input["ClusterIdentifier"]})["Clusters"][0]
-    }
+    reply = call.ask("DescribeClusters", {"ClusterIdentifier": call.input["ClusterIdentifier"]})
+    return {"Cluster": reply["Clusters"][0]}
 
 
 status = Correction(

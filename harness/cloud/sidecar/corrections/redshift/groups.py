@@ -45,4 +45,6 @@ def describe_parameters(call: Call) -> Reply:
         {"ParameterName": name, "ParameterValue": value, "Source": "user" if name in values else "engine-default"}
         for name, value in sorted((call.backend().default_params | values).items())
     ]
-    return {"Parameters": [one for one in found if call.input.get("Source", one["Source"]) == one["Source"]]}
+    if "Source" in call.input:
+        found = [parameter for parameter in found if parameter["Source"] == call.input["Source"]]
+    return {"Parameters": found}

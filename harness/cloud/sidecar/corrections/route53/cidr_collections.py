@@ -28,7 +28,8 @@ def change(call: Call) -> Reply:
             blocks.update(named)
         else:
             blocks.difference_update(named)
-    call.memory("cidr_collection")[call.input["Id"],]["Version"] += 1
+    collection = call.memory("cidr_collection")[(call.input["Id"],)]
+    collection["Version"] += 1
     return {"Id": call.input["Id"]}
 
 

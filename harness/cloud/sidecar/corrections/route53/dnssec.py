@@ -54,18 +54,27 @@ def create_key(call: Call) -> Reply:
     return {"ChangeInfo": change_info(), "KeySigningKey": key, "Location": location}
 
 
-@dnssec.on("ActivateKeySigningKey", "DeactivateKeySigningKey", "DeleteKeySigningKey")
-def change_key(call: Call) -> Reply:
+def key_named(call: Call) -> dict[str, Any]:
     keys = keys_of(call)
     name = call.input["Name"]
     if name not in keys:
         raise AwsError("NoSuchKeySigningKey", f"There is no key-signing key named {name}.")
-    if call.operation != "DeleteKeySigningKey":
-        keys[name]["Status"] = "ACTIVE" if call.operation == "ActivateKeySigningKey" else "INACTIVE"
-    elif keys[name]["Status"] == "ACTIVE":
+    return keys[name]
+
+
+@dnssec.on("ActivateKeySigningKey", "DeactivateKeySigningKey")
+def set_key_status(call: Call) -> Reply:
+    key = key_named(call)
+    key["Status"] = "ACTIVE" if call.operation == "ActivateKeySigningKey" else "INACTIVE"
+    return {"ChangeInfo": change_info()}
+
+
+@dnssec.on("DeleteKeySigningKey")
+def delete_key(call: Call) -> Reply:
+    key = key_named(call)
+    if key["Status"] == "ACTIVE":
         raise AwsError("InvalidKeySigningKeyStatus", "A key-signing key must be deactivated before it is deleted.")
-    else:
-        del keys[name]
+    del keys_of(call)[key["Name"]]
     return {"ChangeInfo": change_info()}
 
 

@@ -46,9 +46,8 @@ def keep_config(call: Call) -> Reply:
             continue
         if call.operation == "UpdateHealthCheck":
             held["HealthCheckVersion"] += 1
-            held["HealthCheckConfig"] |= {
-                name: one for name, one in call.input.items() if name not in NOT_OF_THE_CONFIG
-            }
+            changes = {name: value for name, value in call.input.items() if name not in NOT_OF_THE_CONFIG}
+            held["HealthCheckConfig"] |= changes
             for member in call.input.get("ResetElements", []):
                 held["HealthCheckConfig"].pop(member, None)
         shown.update(paths.clone(held))

@@ -93,10 +93,12 @@ domains = Correction(
 def update_domains(call: Call) -> Reply:
     stored: Any = call.memory("firewall_domain_list").get((call.input["FirewallDomainListId"],), {})
     held = set(stored.get("Domains", []))
-    given = set(map(fully_qualified, call.input["Domains"]))
+    given = {fully_qualified(domain) for domain in call.input["Domains"]}
     if call.input["Operation"] == "ADD":
-        given = held | given
-    if call.input["Operation"] == "REMOVE":
-        given = held - given
-    call.input.update(Domains=sorted(given), DomainCount=len(given))
+        wanted = held | given
+    elif call.input["Operation"] == "REMOVE":
+        wanted = held - given
+    else:
+        wanted = given
+    call.input.update(Domains=sorted(wanted), DomainCount=len(wanted))
     return call.proceed()

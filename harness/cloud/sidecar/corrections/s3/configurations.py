@@ -26,6 +26,11 @@ def held_by_id(call: Call) -> dict[str, Any]:
     return held
 
 
+def refuse_if_missing(call: Call) -> None:
+    if call.input["Id"] not in held_by_id(call):
+        raise AwsError("NoSuchConfiguration", "The specified configuration does not exist.", 404)
+
+
 @configurations.on(*(f"PutBucket{kind}Configuration" for kind in KINDS))
 def put(call: Call) -> Reply:
     held_by_id(call)[call.input["Id"]] = call.input[member_of(call)]
@@ -34,14 +39,13 @@ def put(call: Call) -> Reply:
 
 @configurations.on(*(f"GetBucket{kind}Configuration" for kind in KINDS))
 def get(call: Call) -> Reply:
-    if call.input["Id"] not in held_by_id(call):
-        raise AwsError("NoSuchConfiguration", "The specified configuration does not exist.", 404)
+    refuse_if_missing(call)
     return {member_of(call): held_by_id(call)[call.input["Id"]]}
 
 
 @configurations.on(*(f"DeleteBucket{kind}Configuration" for kind in KINDS))
 def delete(call: Call) -> Reply:
-    get(call)
+    refuse_if_missing(call)
     del held_by_id(call)[call.input["Id"]]
     return {}
 

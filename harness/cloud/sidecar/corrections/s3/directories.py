@@ -24,11 +24,10 @@ def create(call: Call) -> Reply:
     given = call.input.get("CreateBucketConfiguration", {})
     if "Location" not in given:
         return call.proceed()
-    call.input["CreateBucketConfiguration"] = {}
-    if call.region != "us-east-1":
-        call.input["CreateBucketConfiguration"]["LocationConstraint"] = call.region
-    else:
+    if call.region == "us-east-1":
         del call.input["CreateBucketConfiguration"]
+    else:
+        call.input["CreateBucketConfiguration"] = {"LocationConstraint": call.region}
     reply = call.proceed()
     arn = arn_of(call, call.input["Bucket"])
     call.memory("bucket locations")[call.input["Bucket"]] = given["Location"]

@@ -1,6 +1,6 @@
 """A bucket's default encryption."""
 
-from correcting import Call, Correction, Reply
+from correcting import Call, Correction, Reply, paths
 
 from .buckets import bucket_of
 
@@ -35,7 +35,7 @@ blocked_types = Correction(
 def show_blocked_types(call: Call) -> Reply:
     reply = call.proceed()
     # moto holds the request's XML, where a list of one is a bare text.
-    blocked = (bucket_of(call).encryption["Rule"].get("BlockedEncryptionTypes") or {}).get("EncryptionType")
+    blocked = paths.get(bucket_of(call).encryption["Rule"], "BlockedEncryptionTypes.EncryptionType")
     if blocked:
         types = blocked if isinstance(blocked, list) else [blocked]
         reply["ServerSideEncryptionConfiguration"]["Rules"][0]["BlockedEncryptionTypes"] = {"EncryptionType": types}

@@ -24,7 +24,8 @@ def create_namespace(call: Call) -> Reply:
     name = call.input["Name"]
     vpc = call.input.get("Vpc")
     reply = call.proceed() if vpc is None else proceed_beside_others(call)
-    namespace = backend.namespaces[backend.operations[reply["OperationId"]].targets["NAMESPACE"]]
+    operation = backend.operations[reply["OperationId"]]
+    namespace = backend.namespaces[operation.targets["NAMESPACE"]]
 
     # moto's zone has another name and no VPC.
     del call.backend("route53").zones[namespace.dns_properties["HostedZoneId"].removeprefix("/hostedzone/")]
@@ -86,11 +87,11 @@ def filter_namespaces(call: Call) -> Reply:
     return reply
 
 
-def passes(namespace: dict[str, Any], one: dict[str, Any]) -> bool:
-    value = str(paths.get(namespace, FILTERED_AT[one["Name"]]))
-    if one.get("Condition") == "BEGINS_WITH":
-        return value.startswith(one["Values"][0])
-    return value in one["Values"]
+def passes(namespace: dict[str, Any], filter: dict[str, Any]) -> bool:
+    value = str(paths.get(namespace, FILTERED_AT[filter["Name"]]))
+    if filter.get("Condition") == "BEGINS_WITH":
+        return value.startswith(filter["Values"][0])
+    return value in filter["Values"]
 
 
 @filters.on("ListServices")

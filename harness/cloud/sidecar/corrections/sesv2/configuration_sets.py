@@ -24,7 +24,9 @@ def put_options(call: Call) -> Reply:
     if group in FLAGS:
         options.setdefault(FLAGS[group], False)
     # Only VDM's options come wrapped in their group.
-    configuration_set[group] = options.get(group, options) or None
+    if group in options:
+        options = options[group]
+    configuration_set[group] = options or None
     return {}
 
 

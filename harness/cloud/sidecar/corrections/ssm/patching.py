@@ -41,7 +41,7 @@ def default_id(call: Call, system: str) -> str:
 
 
 def identities(call: Call) -> list[dict[str, Any]]:
-    baselines = [
+    predefined = [
         {"BaselineId": predefined_id(call, system), "Name": name, "OperatingSystem": system}
         for system, name in PREDEFINED.items()
     ]
@@ -53,7 +53,7 @@ def identities(call: Call) -> list[dict[str, Any]]:
             "OperatingSystem": baseline["OperatingSystem"],
             "DefaultBaseline": baseline["BaselineId"] == default_id(call, baseline["OperatingSystem"]),
         }
-        for baseline in [*baselines, *call.memory("patch_baseline").values()]
+        for baseline in [*predefined, *call.memory("patch_baseline").values()]
     ]
 
 

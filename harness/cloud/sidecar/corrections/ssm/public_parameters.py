@@ -42,7 +42,8 @@ def get_one(call: Call) -> Reply:
 def get_several(call: Call) -> Reply:
     found = {name: parameter for name in call.input["Names"] if (parameter := published(call, name))}
     reply = call.proceed()
-    reply["Parameters"] = [*found.values(), *(one for one in reply["Parameters"] if one["Name"] not in found)]
+    others = [parameter for parameter in reply["Parameters"] if parameter["Name"] not in found]
+    reply["Parameters"] = [*found.values(), *others]
     reply["InvalidParameters"] = [name for name in reply["InvalidParameters"] if name not in found]
     return reply
 
