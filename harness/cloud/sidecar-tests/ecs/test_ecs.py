@@ -5,9 +5,8 @@ CONTAINER = {"name": "web", "image": "nginx", "memory": 128}
 
 
 def register(**settings):
-    return ecs.RegisterTaskDefinition(**{"family": "web", "containerDefinitions": [CONTAINER]} | settings)[
-        "taskDefinition"
-    ]
+    usual = {"family": "web", "containerDefinitions": [CONTAINER]}
+    return ecs.RegisterTaskDefinition(**usual | settings)["taskDefinition"]
 
 
 def create_service(**settings):

@@ -6,9 +6,8 @@ ROLE = "arn:aws:iam::123456789012:role/eks"
 
 def create():
     subnet_ids = [subnet["SubnetId"] for subnet in Client("ec2").DescribeSubnets()["Subnets"][:2]]
-    return eks.CreateCluster(name="c", version="1.33", roleArn=ROLE, resourcesVpcConfig={"subnetIds": subnet_ids})[
-        "cluster"
-    ]
+    made = eks.CreateCluster(name="c", version="1.33", roleArn=ROLE, resourcesVpcConfig={"subnetIds": subnet_ids})
+    return made["cluster"]
 
 
 @proves("eks-cluster-setup")
@@ -37,9 +36,8 @@ def test_an_entry_gets_a_user_name():
 @proves("eks-node-group-setup")
 def test_a_node_group_has_a_scaling_group():
     subnets = create()["resourcesVpcConfig"]["subnetIds"]
-    assert eks.CreateNodegroup(clusterName="c", nodegroupName="n", subnets=subnets, nodeRole=ROLE)["nodegroup"][
-        "version"
-    ]
+    made = eks.CreateNodegroup(clusterName="c", nodegroupName="n", subnets=subnets, nodeRole=ROLE)
+    assert made["nodegroup"]["version"]
     assert len(Client("autoscaling").DescribeAutoScalingGroups()["AutoScalingGroups"]) == 1
     eks.DeleteNodegroup(clusterName="c", nodegroupName="n")
     assert eks.ListNodegroups(clusterName="c")["nodegroups"] == []

@@ -27,9 +27,8 @@ def test_passwords_are_counted():
 
 @proves("memorydb-access-string")
 def test_an_access_string_is_spelled_out():
-    user = memorydb.CreateUser(UserName="u", AccessString="on ~app:* +@read", AuthenticationMode={"Type": "iam"})[
-        "User"
-    ]
+    mode = {"Type": "iam"}
+    user = memorydb.CreateUser(UserName="u", AccessString="on ~app:* +@read", AuthenticationMode=mode)["User"]
     assert user["AccessString"] == "on ~app:* resetchannels -@all +@read"
     user = memorydb.UpdateUser(UserName="u", AccessString="~app:*")["User"]
     assert user["AccessString"] == "off ~app:* resetchannels -@all"

@@ -13,10 +13,8 @@ def test_a_cluster_shows_what_it_was_given():
         AvailabilityZoneRelocation=True,
     )
     (cluster,) = redshift.DescribeClusters(ClusterIdentifier="c")["Clusters"]
-    assert (cluster["ClusterAvailabilityStatus"], cluster["AvailabilityZoneRelocationStatus"]) == (
-        "Available",
-        "enabled",
-    )
+    assert cluster["ClusterAvailabilityStatus"] == "Available"
+    assert cluster["AvailabilityZoneRelocationStatus"] == "enabled"
     assert ":secret:redshift!c-boss" in cluster["MasterPasswordSecretArn"]
 
 

@@ -5,9 +5,8 @@ VPC = {"VPCId": "vpc-1", "VPCRegion": "us-east-1"}
 
 
 def create_zone(**settings):
-    return route53.CreateHostedZone(Name="Example.com", CallerReference="a", **settings)["HostedZone"]["Id"].split("/")[
-        2
-    ]
+    zone = route53.CreateHostedZone(Name="Example.com", CallerReference="a", **settings)["HostedZone"]
+    return zone["Id"].split("/")[2]
 
 
 def change(zone, action, name):

@@ -5,15 +5,6 @@ from support import Client, proves, refused
 s3 = Client("s3")
 
 
-@proves("s3-bucket-tags-at-creation")
-def test_a_bucket_is_created_with_tags():
-    tags = [{"Key": "team", "Value": "a"}]
-    s3.CreateBucket(Bucket="tagged", CreateBucketConfiguration={"Tags": tags})
-    assert s3.GetBucketTagging(Bucket="tagged")["TagSet"] == tags
-    listed = Client("s3control").ListTagsForResource(AccountId="123456789012", ResourceArn="arn:aws:s3:::tagged")
-    assert listed["Tags"] == tags
-
-
 def create(name="bucket"):
     s3.CreateBucket(Bucket=name)
     return name
@@ -22,6 +13,15 @@ def create(name="bucket"):
 def versioned(name="bucket"):
     s3.PutBucketVersioning(Bucket=create(name), VersioningConfiguration={"Status": "Enabled", "MFADelete": "Disabled"})
     return name
+
+
+@proves("s3-bucket-tags-at-creation")
+def test_a_bucket_is_created_with_tags():
+    tags = [{"Key": "team", "Value": "a"}]
+    s3.CreateBucket(Bucket="tagged", CreateBucketConfiguration={"Tags": tags})
+    assert s3.GetBucketTagging(Bucket="tagged")["TagSet"] == tags
+    listed = Client("s3control").ListTagsForResource(AccountId="123456789012", ResourceArn="arn:aws:s3:::tagged")
+    assert listed["Tags"] == tags
 
 
 @proves("s3-canonical-user")

@@ -22,8 +22,7 @@ def test_a_policy_for_one_account_is_not_public():
 
 @proves("s3control-access-point-details")
 def test_an_access_point_has_tags():
-    arn = control.CreateAccessPoint(**POINT, Bucket="bucket", Tags=[{"Key": "a", "Value": "b"}])["AccessPointArn"]
+    tags = [{"Key": "a", "Value": "b"}]
+    arn = control.CreateAccessPoint(**POINT, Bucket="bucket", Tags=tags)["AccessPointArn"]
     assert "eu-west-1" in arn
-    assert control.ListTagsForResource(AccountId="123456789012", ResourceArn=arn)["Tags"] == [
-        {"Key": "a", "Value": "b"}
-    ]
+    assert control.ListTagsForResource(AccountId="123456789012", ResourceArn=arn)["Tags"] == tags

@@ -30,9 +30,9 @@ def test_a_delivery_policy_is_completed():
 def test_an_empty_filter_is_none():
     arn = subscribe(FilterPolicy='{"kind": ["a"]}')
     sns.SetSubscriptionAttributes(SubscriptionArn=arn, AttributeName="FilterPolicy", AttributeValue="{}")
-    assert not {"FilterPolicy", "FilterPolicyScope"} & set(
-        sns.GetSubscriptionAttributes(SubscriptionArn=arn)["Attributes"]
-    )
+    attributes = sns.GetSubscriptionAttributes(SubscriptionArn=arn)["Attributes"]
+    assert "FilterPolicy" not in attributes
+    assert "FilterPolicyScope" not in attributes
 
 
 @proves("sns-replay-policy")

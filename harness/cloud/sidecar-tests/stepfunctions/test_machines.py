@@ -26,9 +26,8 @@ def test_the_newest_version_is_first():
 
 @proves("stepfunctions-logging-default")
 def test_no_data_is_logged():
-    assert (
-        states.DescribeStateMachine(stateMachineArn=create())["loggingConfiguration"]["includeExecutionData"] is False
-    )
+    machine = states.DescribeStateMachine(stateMachineArn=create())
+    assert machine["loggingConfiguration"]["includeExecutionData"] is False
 
 
 @proves("stepfunctions-creation")
