@@ -1,3 +1,5 @@
+import time
+
 from support import Client, proves
 
 vectors = Client("s3vectors")
@@ -20,3 +22,16 @@ def test_an_index_keeps_its_settings():
 def test_a_bucket_is_deleted_by_arn():
     vectors.DeleteVectorBucket(vectorBucketArn=vectors.CreateVectorBucket(vectorBucketName="bucket")["vectorBucketArn"])
     assert not vectors.ListVectorBuckets()["vectorBuckets"]
+
+
+@proves("s3vectors-creation-times")
+def test_a_bucket_that_is_made_again_has_a_new_time():
+    def made():
+        vectors.CreateVectorBucket(vectorBucketName="bucket")
+        return vectors.GetVectorBucket(vectorBucketName="bucket")["vectorBucket"]["creationTime"]
+
+    first = made()
+    vectors.DeleteVectorBucket(vectorBucketName="bucket")
+    # Replies give whole seconds.
+    time.sleep(1.1)
+    assert made() > first

@@ -13,6 +13,7 @@ def create(name, scope="REGIONAL", **settings):
 def test_a_web_acl_keeps_its_protection():
     protection = {"ALBLowReputationMode": "ALWAYS_ON"}
     summary = create("web", OnSourceDDoSProtectionConfig=protection)
+    create("web", "CLOUDFRONT")
     assert waf.GetWebACL(ARN=summary["ARN"])["WebACL"]["OnSourceDDoSProtectionConfig"] == protection
 
 

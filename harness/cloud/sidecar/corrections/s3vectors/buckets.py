@@ -42,6 +42,20 @@ def show_creation_time(call: Call, shown: dict[str, Any]) -> None:
     shown["creationTime"] = call.memory("first seen").setdefault(arn, datetime.now(UTC))
 
 
+@creation_times.on("CreateVectorBucket", "CreateIndex")
+def forget_a_namesake(call: Call) -> Reply:
+    reply = call.proceed()
+    call.memory("first seen").pop(created_arn(call), None)
+    return reply
+
+
+def created_arn(call: Call) -> str:
+    bucket = call.backend().get_vector_bucket(call.input.get("vectorBucketName"), call.input.get("vectorBucketArn"))
+    if call.operation == "CreateIndex":
+        return f"{bucket.vector_bucket_arn}/index/{call.input['indexName']}"
+    return str(bucket.vector_bucket_arn)
+
+
 deletion_by_arn = Correction(
     "s3vectors",
     "deletion-by-arn",
@@ -68,7 +82,5 @@ created_arns = Correction(
 @created_arns.on("CreateVectorBucket", "CreateIndex")
 def answer_with_arn(call: Call) -> Reply:
     call.proceed()
-    bucket = call.backend().get_vector_bucket(call.input.get("vectorBucketName"), call.input.get("vectorBucketArn"))
-    if call.operation == "CreateIndex":
-        return {"indexArn": f"{bucket.vector_bucket_arn}/index/{call.input['indexName']}"}
-    return {"vectorBucketArn": bucket.vector_bucket_arn}
+    member = "indexArn" if call.operation == "CreateIndex" else "vectorBucketArn"
+    return {member: created_arn(call)}

@@ -5,9 +5,9 @@ from typing import Any
 from correcting import Call, Correction, Object, Reply
 
 WEB_ACL = Object(
-    key="Name",
+    key="Id",
     created_by=["CreateWebACL", "UpdateWebACL"],
-    shown_by={"GetWebACL": "WebACL", "GetWebACLForResource": "WebACL"},
+    shown_by={"CreateWebACL": "Summary", "GetWebACL": "WebACL", "GetWebACLForResource": "WebACL"},
 )
 PATTERN_SET = Object(
     key="Id",
