@@ -1,6 +1,6 @@
 //! `new`.
 
-use crate::support::{Project, Ran, pet_that_runs};
+use crate::support::{Project, Ran, pet_that_runs, read_in_repository};
 
 #[test]
 fn a_report_that_does_not_say_what_is_wrong_leaves_a_gap_that_check_points_at() {
@@ -81,6 +81,27 @@ fn stand_ins_apply_and_a_quoted_plan_gives_a_verdict_with_no_edit() {
         .exits(0)
         .says("tfrepro run 'my bugs/rename.hcl'");
     Ran::of(&mut project.command(&["run", "my bugs", "--json"])).gives("rename", "reproduced");
+}
+
+#[test]
+#[cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), ignore = "time is real here")]
+fn every_usual_stand_in_applies() {
+    let usual = read_in_repository("harness/core/src/intake/stand_ins/usual.tf");
+    let mut addresses = Vec::new();
+    for line in usual.lines() {
+        match Vec::from_iter(line.split('"'))[..] {
+            ["resource ", type_name, ..] => addresses.push(format!("{type_name}.wanted.id")),
+            ["data ", type_name, ..] => addresses.push(format!("data.{type_name}.wanted.id")),
+            _ => {}
+        }
+    }
+    let config =
+        format!("resource \"aws_sns_topic\" \"t\" {{}}\noutput \"ids\" {{ value = [{}] }}", addresses.join(", "));
+    let project = Project::new("");
+    project.write("report.md", format!("```\n{config}\n```\n\nError: the topic has no name at all\n"));
+    Ran::of(&mut project.command(&["new", "usual.hcl", "--from-report", "report.md"])).exits(0);
+    Ran::of(&mut project.command(&["run", "usual.hcl", "--json", "--provider-version", "6.46.0"]))
+        .gives("usual", "correct");
 }
 
 #[test]

@@ -282,7 +282,8 @@ impl Block {
         let with_plain_quotes = lines::decoded(&written).replace(['“', '”'], "\"");
         for copied in [written, with_plain_quotes] {
             let filled = with_blanks_filled(&copied);
-            for text in [&filled, &without_annotations(&filled)] {
+            let plain = without_annotations(&filled);
+            for text in [&filled, &plain, &with_quotes_paired(&plain)] {
                 let outline = Outline::of(text.clone());
                 if let Some(first) = outline.parts.first() {
                     let is_resource = first.path[0] == "resource";
@@ -324,6 +325,13 @@ fn without_annotations(text: &str) -> String {
         LazyLock::new(|| pattern(r"(?m)^[ \t]*(?:[(\[<]?(?:\.{2,}|…)[)\]>]?|<[\w .]+>)[ \t]*\n"));
     static ARROW: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m) +((?:<<|<-+|<=+|←) .*)$"));
     ELLIPSIS.replace_all(&ARROW.replace_all(text, " # $1"), "").replace("{ ... }", "{}").replace("{...}", "{}")
+}
+
+/// A string whose closing quote was left out, or typed twice.
+fn with_quotes_paired(text: &str) -> String {
+    static UNPAIRED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?m)^([ \t]*\w+ *= *"[^"\n{]*[^"\s{])(?:"")?[ \t]*$"#));
+    UNPAIRED.replace_all(text, "$1\"").into_owned()
 }
 
 fn declared_names(block: &Outline) -> Vec<String> {

@@ -1,16 +1,18 @@
-//! Gives a draft its checks, from the error or the plan that the report quotes. With neither, it leaves a gap.
+//! Gives a draft its checks, from what the report quotes or says plainly. With neither, it leaves a gap.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use super::errors::{self, QuotedError};
 use super::lines::{Line, Section};
 use super::plans::{self, ON_EVERY_PLAN, QuotedChange};
 use super::script::{Script, Step, check};
-use super::{Outline, faults, guess};
+use super::{Outline, complaints, faults, guess};
 use crate::hcl;
+use crate::hunt::readings::word_pattern;
 use crate::regexes::pattern;
 use crate::signature::Signature;
 
@@ -59,15 +61,21 @@ pub fn add(script: &mut Script, lines: &[Line], config: &Outline, affected: Opti
         script.steps.push(Step::new("apply", String::new()));
     }
     let is_checked = quoted.is_some_and(|(change, address)| check_plan(script, change, &address, lines));
-    if !is_checked && !check_empty_plan(script, lines) {
-        if script.steps.iter().filter(|step| step.runs_terraform()).count() == 1 && script.has("apply") {
-            script.steps.push(Step::new("plan", String::new()));
-        }
-        script.leave_the_check_open();
-        remarks.push(
-            "the report quotes no error, and no plan that is plainly wrong, so the check is yours to write".into(),
-        );
+    if is_checked || check_empty_plan(script, lines) || check_warning(script, lines, config) {
+        return;
     }
+    if let Some(type_name) = affected
+        && (check_settles(script, lines, config, type_name) || check_sent(script, lines, config, type_name))
+    {
+        return;
+    }
+
+    if script.steps.iter().filter(|step| step.runs_terraform()).count() == 1 && script.has("apply") {
+        script.steps.push(Step::new("plan", String::new()));
+    }
+    script.leave_the_check_open();
+    remarks
+        .push("the report quotes no error, and no plan that is plainly wrong, so the check is yours to write".into());
 }
 
 /// A report seldom says which command failed, so each one is checked.
@@ -91,13 +99,14 @@ fn expect_no_error(script: &mut Script, error: &QuotedError, pieces: Vec<String>
         script.steps.push(Step::new("plan", guess("", error.line, "the error may come from a later refresh.")));
     }
 
+    if error.text.contains("timeout while waiting") {
+        script.allow_hours();
+    }
+
     let symptom = Signature { pieces, words: String::new() }.as_symptom();
     let mark = guess("    ", error.line, "this error is the bug.");
     let upgraded = script.upgrade().unwrap_or(0);
     for step in script.steps[upgraded..].iter_mut().filter(|step| step.runs_terraform()) {
-        if error.text.contains("timeout while waiting") {
-            step.arguments.push(("timeout", hcl::string("3h")));
-        }
         step.checks.push(check("expect", &mark, "ok", Some(&symptom)));
     }
 }
@@ -141,6 +150,62 @@ fn check_empty_plan(script: &mut Script, lines: &[Line]) -> bool {
     let Some(step) = script.command_from(changed) else { return false };
     let mark = guess("    ", quote.number, "this empty plan is the bug.");
     step.checks.push(check("expect", &mark, "!plan.empty", Some("plan.empty")));
+    true
+}
+
+fn check_warning(script: &mut Script, lines: &[Line], config: &Outline) -> bool {
+    let Some(warning) = errors::warning(lines) else { return false };
+    let pieces = warning.pieces(&config.text);
+    if pieces.is_empty() {
+        return false;
+    }
+    let has_pieces = pieces.iter().map(|piece| format!("strcontains(warning, {})", hcl::string(piece))).join(" && ");
+    let is_given = format!("anytrue([for warning in warnings : {has_pieces}])");
+    let mark = guess("    ", warning.line, "this warning is the bug.");
+    let upgraded = script.upgrade().unwrap_or(0);
+    for step in script.steps[upgraded..].iter_mut().filter(|step| step.runs_terraform()) {
+        step.checks.push(check("expect", &mark, &format!("!{is_given}"), None));
+    }
+    true
+}
+
+/// For a report that says the plan should be empty, and does not quote it.
+fn check_settles(script: &mut Script, lines: &[Line], config: &Outline, type_name: &str) -> bool {
+    // After an edit, "no change" may be about that edit.
+    let said = match script.last_change() {
+        Some(_) => None,
+        None => complaints::never_settles(lines),
+    };
+    let Some(line) = said else { return false };
+    let mut conditions = Vec::new();
+    for (own_type, name) in config.resources() {
+        if own_type == type_name
+            && let Some(address) = config.instance_for(&format!("{type_name}.{name}"))
+        {
+            conditions.push(format!("plan.changes[{}].action == \"no-op\"", hcl::string(&address)));
+        }
+    }
+    if conditions.is_empty() {
+        return false;
+    }
+    let Some(step) = step_that_should_plan_nothing(script, line) else { return false };
+    // With no symptom stated, a change that the emulator may have caused gives no verdict.
+    let mark = guess("    ", line, "any change is the bug, since nothing asks for it.");
+    step.checks.push(check("expect", &mark, &conditions.join(" && "), None));
+    true
+}
+
+/// For a title that says an argument has no effect.
+fn check_sent(script: &mut Script, lines: &[Line], config: &Outline, type_name: &str) -> bool {
+    if script.last_change().is_some() || script.upgrade().is_some() {
+        return false;
+    }
+    let Some(ignored) = complaints::ignored_argument(lines, config, type_name) else { return false };
+    let Some(step) = script.steps.iter_mut().find(|step| step.keyword == "apply") else { return false };
+    let word = hcl::string(&format!("(?i){}", word_pattern(&ignored.value)));
+    let is_sent = format!("anytrue([for call in calls : can(regex({word}, jsonencode(call.input)))])");
+    let mark = guess("    ", ignored.line, &format!("the bug is that no call has the value of {}.", ignored.name));
+    step.checks.push(check("expect", &mark, &is_sent, None));
     true
 }
 

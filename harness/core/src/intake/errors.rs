@@ -17,6 +17,10 @@ const WRAPPED: usize = 55;
 static BOX: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[^│]{0,40}│|\s*\|) ?"));
 static START: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^[\s`*"╷]*(?:Error:[ :]+(\S.*)|(Provider produced in.*))"#));
+/// How the provider and AWS start their errors, which people quote without Terraform's "Error:".
+static UNLABELLED_START: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^[\s`]*(?:[A-Z]\w+Exception: |(?:creating|reading|updating|deleting|waiting for) [A-Z][\w ]+ \()")
+});
 static ANNOUNCEMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:error|fails|failed)\b"));
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)\b(?:must|invalid|not|cannot|unable|expected|unexpected|error|fail\w*|only)\b|Exception")
@@ -83,11 +87,39 @@ pub fn find(lines: &[Line]) -> Vec<QuotedError> {
                 errors.push(QuotedError { line: line.number, text: stack.join("\n") });
             } else if START.is_match(&BOX.replace(&line.text, "")) && (line.number > 1 || line.fence.is_some()) {
                 errors.push(QuotedError { line: line.number, text: diagnostic(&lines[place..]) });
+            } else if line.section == Section::Actual && UNLABELLED_START.is_match(&line.text) {
+                unlabelled.get_or_insert_with(|| QuotedError { line: line.number, text: diagnostic(&lines[place..]) });
             }
         }
     }
     errors.sort_by_key(|error| !error.is_panic());
     if errors.is_empty() { unlabelled.into_iter().collect() } else { errors }
+}
+
+/// The first warning of what went wrong, if the report's own words are about a warning. Any output may have one.
+pub fn warning(lines: &[Line]) -> Option<QuotedError> {
+    const LABEL: &str = "Warning: ";
+    let is_label = |line: &Line| BOX.replace(&line.text, "").trim_start().starts_with(LABEL);
+    let speaks_of_it = |line: &Line| {
+        line.fence.is_none()
+            && !BOX.is_match(&line.text)
+            && !is_label(line)
+            && line.text.to_lowercase().contains("warning")
+    };
+    if !lines.iter().any(speaks_of_it) {
+        return None;
+    }
+    for lines in lines::passages(lines) {
+        if ![Section::Opening, Section::Actual].contains(&lines[0].section) {
+            continue;
+        }
+        if let Some(place) = lines.iter().position(is_label) {
+            let mut as_error = lines[place..].to_vec();
+            as_error[0].text = as_error[0].text.replacen(LABEL, "Error: ", 1);
+            return Some(QuotedError { line: as_error[0].number, text: diagnostic(&as_error) });
+        }
+    }
+    None
 }
 
 /// A few lines of words, where the form asks what happened. People often leave off the "Error:".

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod checks;
+mod complaints;
 mod diff;
 mod edits;
 mod errors;
@@ -19,7 +20,9 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use self::lines::{Line, Section};
 pub use self::releases::Releases;
@@ -28,6 +31,7 @@ use self::stages::Stages;
 use crate::config::Config;
 use crate::config::in_memory::InMemory;
 use crate::config::outline::{self, Part};
+use crate::regexes::pattern;
 use crate::source::{Mistake, Source};
 
 const MAIN: &str = "main.tf";
@@ -150,6 +154,9 @@ impl Report {
         let reported = steps::read(&lines, &found.taken, &first, affected);
         report.script = Script::of(reported, &stages, &report.releases);
         checks::add(&mut report.script, &lines, &all, affected, &mut report.remarks);
+        if report.files.values().any(|content| has_slow_resource(content)) {
+            report.script.allow_hours();
+        }
         if let Some(why) = &stand_ins.gap {
             report.script.hold(why);
         }
@@ -184,6 +191,12 @@ impl Report {
         }
         Ok(())
     }
+}
+
+/// The provider sleeps through a step's usual ten minutes before it first asks about one of these.
+fn has_slow_resource(content: &[u8]) -> bool {
+    static SLOW: LazyLock<Regex> = LazyLock::new(|| pattern(r#"resource "?aws_(?:opensearch|elasticsearch)_domain\b"#));
+    SLOW.is_match(&String::from_utf8_lossy(content))
 }
 
 fn unseen(mistake: Mistake) -> Mistake {

@@ -24,7 +24,7 @@ static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?<sign>[~!+-])?\
 
 pub static ON_EVERY_PLAN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)perpetual|perma-?(?:nent )?(?:diff|drift)|(?:every|each|subsequent) (?:`?terraform )?(?:plan|apply|run)|always (?:shows|wants|plans)",
+        r"(?i)perpetual|perma-?(?:nent )?(?:diff|drift)|constant (?:diff|drift)|(?:every ?|each |subsequent |consecutive )(?:time I run |`?terraform )?(?:plan|apply|run)|always (?:shows|wants|plans)",
     )
 });
 

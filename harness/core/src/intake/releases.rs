@@ -41,10 +41,11 @@ static TERRAFORM_PRINTED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("T
 static TERRAFORM_FIELD: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("(?i)terraform (?:core |cli )?{FIELD}{NUMBER}")));
 
-/// In falling order of trust: what a command printed, a form's field, a lock file, a stack, prose, a constraint.
-static OF_A_PROVIDER: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+/// In falling order of trust: what a command printed, a crash, a form's field, a lock file, a log, prose, a constraint.
+static OF_A_PROVIDER: LazyLock<[Regex; 7]> = LazyLock::new(|| {
     [
         format!(r"(?:provider\.|/){NAME}\]? v?{NUMBER}"),
+        format!(r"Stack trace from the terraform-provider-{NAME}_v{NUMBER}"),
         format!(r"(?im)^[#*\s]*{NAME} provider {FIELD}{SHORT_NUMBER}"),
         format!(r#"provider "[^"\n]*/{NAME}"\s*\{{\s*version\s*=\s*"{NUMBER}"#),
         format!(r"terraform-provider-{NAME}_v{NUMBER}"),

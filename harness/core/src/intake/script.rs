@@ -115,6 +115,14 @@ impl Script {
         self.steps.iter_mut().rfind(|step| step.runs_terraform())
     }
 
+    pub(super) fn allow_hours(&mut self) {
+        for step in self.steps.iter_mut().filter(|step| step.runs_terraform()) {
+            if !step.arguments.iter().any(|(name, _)| *name == "timeout") {
+                step.arguments.push(("timeout", hcl::string("3h")));
+            }
+        }
+    }
+
     pub(super) fn leave_the_check_open(&mut self) {
         let advice = comment("    ", "Say what a correct release does, and what the bug looks like.");
         if let Some(step) = self.last_command() {

@@ -72,7 +72,7 @@ impl Stage {
 
     pub fn text(&self) -> String {
         let marked = |block: &Block| {
-            let what = "what was left out of this block, or blanked out, is dropped or filled in.";
+            let what = "what was left out of this block, blanked out or mistyped, is dropped or filled in.";
             let mark = if block.is_mended { guess("", block.line, what) } else { String::new() };
             mark + &block.text
         };

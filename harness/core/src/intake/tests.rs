@@ -293,6 +293,7 @@ fn releases_come_from_a_form_a_lock_file_or_prose() {
     for stated in [
         "AWS Provider Version\n\n5.1.0\n",
         "### AWS Provider Version\n\nI think it was v5.1\n",
+        "AWS Provider Version\n\n4.0.0\n\nStack trace from the terraform-provider-aws_v5.1.0_x5 plugin:\n",
         "+ provider.aws v5.1.0\n",
         "+ provider hashicorp/awscc v9.9.9\n+ provider hashicorp/aws v5.1.0\n",
         "```\nprovider \"registry.terraform.io/hashicorp/aws\" {\n  version = \"5.1.0\"\n  hashes = []\n}\n```\n",
@@ -431,4 +432,97 @@ fn a_quoted_empty_plan_is_the_symptom_only_after_a_change() {
     let edited =
         report_with(&format!("{quote}### Steps to Reproduce\n1. apply\n2. Change delay_seconds to 20\n3. plan\n"));
     assert_has(&steps(&edited), "plan { expect { that = !plan.empty symptom = plan.empty } }");
+}
+
+#[test]
+fn a_quote_that_is_missing_or_doubled_is_mended_and_marked() {
+    for typed in ["\"jobs", "\"jobs\"\""] {
+        let main = file(&read(&fenced(&QUEUE.replace("\"jobs\"", typed))), MAIN);
+        assert!(main.starts_with("# Guess, from line 2") && main.ends_with(QUEUE), "{main}");
+    }
+}
+
+#[test]
+fn an_error_needs_no_label_if_it_starts_as_errors_do() {
+    for (quote, piece) in [
+        ("It fails with\n\n> InvalidInputException: The list has a duplicate key", "The list has a duplicate key"),
+        ("waiting for SQS Queue (jobs) create: unexpected state", "waiting for SQS Queue"),
+    ] {
+        assert_has(&steps(&report_with(&format!("### Actual Behavior\n{quote}\n"))), piece);
+    }
+    assert_has(&steps(&report_with("### Actual Behavior\nwaiting for it takes hours\n")), "symptom = TODO");
+}
+
+#[test]
+fn a_quoted_warning_is_the_symptom_only_if_the_report_objects_to_it() {
+    let quote = fenced("│ Warning: Invalid Attribute Combination\n│\n│ The delay cannot be given here.\n╵\n");
+    let with_words = |words: &str| steps(&report_with(&format!("### Actual Behavior\n{words}\n{quote}")));
+    assert_has(
+        &with_words("I get a warning."),
+        r#"that = !anytrue([for warning in warnings : strcontains(warning, "Invalid Attribute Combination"#,
+    );
+    assert_has(&with_words("The queue is slow."), "symptom = TODO");
+}
+
+#[test]
+fn words_that_say_the_plan_never_settles_are_a_check() {
+    let settles = r#"apply {} plan { expect { that = plan.changes["aws_sqs_queue.q"].action == "no-op" } }"#;
+    for words in ["### Expected Behavior\nNo changes.", "### Actual Behavior\nIt is recreated on every plan."] {
+        assert_eq!(steps(&report_with(words)), settles);
+    }
+    for words in [
+        "### Actual Behavior\nNo changes are shown.",
+        "### Actual Behavior\nEvery apply is slow.",
+        "### Actual Behavior\nEach apply ends with an error about an update.",
+        "### Expected Behavior\nNo changes.\n### Steps to Reproduce\n1. apply\n2. Change delay_seconds to 20",
+    ] {
+        assert_has(&steps(&report_with(words)), "symptom = TODO");
+    }
+}
+
+#[test]
+fn an_argument_that_the_title_calls_ignored_must_be_sent() {
+    let with = |title: &str, value: &str| {
+        steps(&read(&format!("{title}\n{}", QUEUE.replace("}\n", &format!("  deduplication_scope = {value}\n}}\n")))))
+    };
+    assert_has(
+        &with("A queue ignores `deduplication_scope`", "\"messageGroup\""),
+        r#"apply { expect { that = anytrue([for call in calls : can(regex("(?i)\\WmessageGroup\\W", jsonencode(call.input)))]) } }"#,
+    );
+    for (title, value) in [
+        ("A queue ignores `deduplication_scope`", "true"),
+        ("A queue ignores `deduplication_scope`", "\"jobs\""),
+        ("A queue ignores its scope", "\"messageGroup\""),
+        ("An update of deduplication_scope is ignored", "\"messageGroup\""),
+        ("deduplication_scope is documented wrongly", "\"messageGroup\""),
+    ] {
+        assert_has(&with(title, value), "symptom = TODO");
+    }
+}
+
+#[test]
+fn a_data_source_gets_something_to_find() {
+    let drafted = |type_name: &str, body: &str| {
+        let report = read(&fenced(&format!("data \"{type_name}\" \"d\" {{{body}}}\n")));
+        let stand_ins = if report.files.len() > 1 { file(&report, "stand-ins.tf") } else { String::new() };
+        steps(&report);
+        (code_of(&file(&report, MAIN)), code_of(&stand_ins))
+    };
+    let (main, stand_ins) = drafted("aws_route53_zone", " name = \"a.example\" ");
+    assert_has(&main, r#"{ name = "a.example" depends_on = [aws_route53_zone.stand_in_for_d] }"#);
+    assert_eq!(stand_ins, r#"resource "aws_route53_zone" "stand_in_for_d" { name = "a.example" }"#);
+
+    let (_, stand_ins) = drafted("aws_instance", "\nfilter {\nname = \"tag:Name\"\nvalues = [\"web\"]\n}\n");
+    assert_has(&stand_ins, r#"tags = { Name = ["web"][0] }"#);
+    let (main, _) = drafted("aws_network_interface", "\nid = \"eni-a1b2\"\n");
+    assert_has(&main, "id = aws_network_interface.stand_in_for_d.id");
+
+    for (type_name, body) in [
+        ("aws_vpc", " default = true "),
+        ("aws_iam_policy", " arn = \"arn:aws:iam::aws:policy/ReadOnlyAccess\" "),
+        ("aws_ssm_parameter", " name = \"/aws/service/a\" "),
+        ("aws_vpc", " id = var.vpc_id "),
+    ] {
+        assert!(!drafted(type_name, body).1.contains("stand_in_for"), "{body}");
+    }
 }

@@ -1,5 +1,6 @@
 //! Makes up what a report's config refers to and does not define.
 
+mod look_ups;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,6 +83,7 @@ pub fn supply(stages: &mut Stages, given: &BTreeMap<String, (usize, String)>) ->
         }
     }
     maker.rename_in(stages);
+    maker.add_what_is_looked_up(stages, &all);
 
     let mut stand_ins = maker.finish();
     for name in zip_files_in(&all.text) {

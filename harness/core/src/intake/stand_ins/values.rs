@@ -61,7 +61,7 @@ const LITERALS: &[(&str, &str)] = &[
     ("enabled|(enable|create|is|use)_\\w+", "true"),
 ];
 
-const CHOICES: &[&str] = &["_type", "_mode", "_class", "_status", "_strategy", "_tier", "_version", "_window"];
+const CHOICES: &[&str] = &["_type", "_mode", "_class", "status", "state", "_strategy", "_tier", "_version", "_window"];
 
 fn by_ending(table: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
     table.iter().map(|(ending, value)| (pattern(&format!("(?i)(?:^|[_-])(?:{ending})$")), *value)).collect()
@@ -122,13 +122,12 @@ impl Usage {
 
     /// An expression, if the value must be the id of something that exists.
     pub fn reference(&self, own_name: &str) -> Option<String> {
-        static TABLE: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| by_ending(REFERENCES));
         // What the config is about to make must not exist yet.
         let names_a_new_thing = self.argument.as_ref().is_some_and(|name| ["name", "bucket"].contains(&name.as_str()));
         if names_a_new_thing || !self.fields.is_empty() || self.is_condition {
             return None;
         }
-        self.names(own_name).find_map(|name| look_up(&TABLE, name)).map(str::to_owned)
+        self.names(own_name).find_map(reference_for).map(str::to_owned)
     }
 
     pub fn value(&self, own_name: &str, declared_type: Option<&str>) -> String {
@@ -178,6 +177,11 @@ fn argument_name(part: &Part) -> Option<String> {
         [] => return None,
     };
     Some(name.to_owned())
+}
+
+pub fn reference_for(name: &str) -> Option<&'static str> {
+    static TABLE: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| by_ending(REFERENCES));
+    look_up(&TABLE, name)
 }
 
 fn literal_for(name: &str) -> Option<&'static str> {
