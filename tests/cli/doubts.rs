@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{LOG_GROUP, Project, RANDOM, Ran, pet_that_runs};
+use crate::support::{LOG_GROUP, Project, RANDOM, Ran, SmallCache, pet_that_runs};
 
 const ANY_FAILED_APPLY: &str = "apply {\nexpect {\nthat = ok\nsymptom = !ok\n}\n}\n";
 const ANY_CHANGE: &str = "apply {}\nplan {\nexpect { that = plan.empty }\n}\n";
@@ -159,8 +159,11 @@ fn a_field_that_only_a_newer_release_reads_is_doubted_and_so_is_its_boundary() {
 
     let stated = "that = plan.empty\nsymptom = contains(plan.changes[\"aws_nat_gateway.n\"].changed, \"secondary_allocation_ids\")";
     project.write("s.hcl", on_aws_6(&format!("{upgrade}plan {{\nexpect {{\n{stated}\n}}\n}}")));
-    let bisect = ["bisect", "s.hcl", "--from", "6.23.0", "--to", "6.24.0", "--json"];
-    let found = Ran::of(&mut project.command(&bisect)).json();
+    // With only these at hand, no release between them is fetched.
+    let releases = ["5.25.0", "6.46.0"].map(|release| ("hashicorp/aws", Some(release)));
+    let cache = SmallCache::with(&[releases[0], releases[1], ("terraform", None), ("moto", None)]);
+    let mut bisect = project.command(&["bisect", "s.hcl", "--json"]);
+    let found = Ran::of(bisect.env("TFREPRO_CACHE_DIR", cache.path()).env("TFREPRO_SOURCES", "")).json();
     assert_eq!(found["boundaries"][0]["doubted"], true, "{found}");
     assert!(found["markdown"].as_str().unwrap().contains("**Doubted:**"));
 }

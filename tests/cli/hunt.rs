@@ -99,7 +99,7 @@ fn a_panic_is_found_whichever_checks_are_asked_for() {
 #[test]
 fn a_refused_config_is_a_finding_only_if_another_release_takes_it() {
     let project = of_corpus("alarm-percentile-stat-rejected");
-    let options = "--checks settle --no-minimize --against 3.43.0";
+    let options = "--checks settle --no-minimize --against 3.45.0";
     finds(
         &project,
         &hunt(&project, "3.44.0", options),
