@@ -1,27 +1,16 @@
-use std::path::Path;
-use std::sync::Arc;
-
 use serde_json::{Value as Json, json};
 
 use super::sight::Seen;
 use super::*;
 use crate::config::Config;
-use crate::config::in_memory::InMemory;
+use crate::config::tests::load;
 use crate::evidence::CheckResult;
 use crate::expr::{self, Expr, Shape};
 use crate::outcome::{Author, Diagnostic, Outcome};
 use crate::plan::Plan;
 
-fn config(files: &[(&str, &str)]) -> Config {
-    let files = files.iter().map(|(name, text)| (Path::new("/c").join(name), (*text).to_owned()));
-    Config::load(Arc::new(InMemory(files.collect())), Path::new("/c"), None).unwrap()
-}
-
 fn planned(changes: &[(&str, Json)]) -> Outcome {
-    let changes: Vec<_> =
-        changes.iter().map(|(address, change)| json!({ "address": address, "change": change })).collect();
-    let plan = Plan::parse(json!({ "resource_changes": changes }).to_string().as_bytes()).unwrap();
-    Outcome { plan: Some(plan), ..Outcome::succeeded() }
+    Outcome { plan: Some(Plan::of_changes(changes)), ..Outcome::succeeded() }
 }
 
 fn update(attributes: &[&str]) -> Json {
@@ -69,7 +58,7 @@ fn weighed_in(config: &Config, outcome: &Outcome, symptom: &str) -> Weighing {
 
 /// Whether it is a catch-all, whether it is excused, and how many doubts bear on it.
 fn weighed(outcome: &Outcome, symptom: &str) -> (bool, bool, usize) {
-    let weighing = weighed_in(&config(&[("main.tf", "")]), outcome, symptom);
+    let weighing = weighed_in(&load(&[("main.tf", "")]), outcome, symptom);
     (weighing.is_catch_all, weighing.excuse.is_some(), weighing.doubts.len())
 }
 
@@ -124,7 +113,7 @@ fn what_comes_from_a_timestamp_is_excused_through_locals_modules_and_other_resou
     let main = "locals {\n  now = timestamp()\n}\nmodule \"m\" {\n  source = \"./m\"\n  at = \"t${local.now}\"\n}\n\
                 resource \"a\" \"user\" {\n  of = module.m.id\n  size = 1\n}\n";
     let module = "variable \"at\" {}\nresource \"a\" \"b\" {\n  count = 1\n  at = var.at\n}\noutput \"id\" { value = a.b[0].id }\n";
-    let config = config(&[("main.tf", main), ("m/main.tf", module)]);
+    let config = load(&[("main.tf", main), ("m/main.tf", module)]);
     let excuse = |changes: &[(&str, Json)]| weighed_in(&config, &planned(changes), "!plan.empty").excuse;
 
     let stamped = ("module.m.a.b[0]", becomes_unknown("at"));

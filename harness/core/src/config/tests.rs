@@ -223,8 +223,7 @@ fn a_misspelt_key_is_a_mistake_inside_a_module_too() {
 
     config.set(&path("module.a.x_y.r.limits.sise"), &one).unwrap();
     let change = json!({"actions": ["create"], "after": {"limits": {"size": null}}});
-    let plan = json!({"resource_changes": [{"address": "module.a[0].x_y.r", "change": change}]});
-    let plan = crate::plan::Plan::parse(plan.to_string().as_bytes()).unwrap();
+    let plan = crate::plan::Plan::of_changes(&[("module.a[0].x_y.r", change)]);
     let outcome = crate::outcome::Outcome { plan: Some(plan), ..Default::default() };
     let refusal = config.confirm_additions(&outcome).unwrap_err();
     assert!(refusal.to_string().contains("did you mean `size`?"), "{refusal}");

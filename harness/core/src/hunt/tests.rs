@@ -171,8 +171,7 @@ fn a_value_is_sent_only_whole_and_in_a_write() {
 fn an_import_need_not_give_what_the_api_never_returns() {
     let reads = [call("GetQueue", json!({}), json!({ "QueueName": "orders-2026", "Enabled": true, "Force": true }))];
     let needless = |before: Json, after: Json| {
-        let change = json!({ "address": "a.b", "change": { "actions": ["update"], "before": before, "after": after } });
-        let plan = Plan::parse(json!({ "resource_changes": [change] }).to_string().as_bytes()).unwrap();
+        let plan = Plan::of_changes(&[("a.b", json!({ "actions": ["update"], "before": before, "after": after }))]);
         needless_change(&plan.changes["a.b"], &reads, |_| false)
     };
     assert_eq!(
@@ -196,8 +195,7 @@ fn a_replaced_import_is_not_blamed_on_an_attribute_whose_name_only_begins_alike(
             "after": { "key": "hunter2", "key_name": "orders-2026" },
             "replace_paths": [[forcing]],
         });
-        let plan = json!({ "resource_changes": [{ "address": "a.b", "change": change }] });
-        let plan = Plan::parse(plan.to_string().as_bytes()).unwrap();
+        let plan = Plan::of_changes(&[("a.b", change)]);
         needless_change(&plan.changes["a.b"], &reads, |_| false)
     };
     assert_eq!(needless("key"), None);

@@ -1,9 +1,5 @@
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use super::*;
-use crate::config::Config;
-use crate::config::in_memory::InMemory;
+use crate::config::tests::load;
 use crate::plan::State;
 use crate::source::Source;
 use crate::value::Value;
@@ -21,11 +17,6 @@ fn provider(alias: &str, arguments: &str) -> String {
 
 fn role(account: &str) -> String {
     format!("assume_role {{ role_arn = \"arn:aws:iam::{account}:role/r\" }}")
-}
-
-fn load(files: &[(&str, &str)]) -> Config {
-    let files = files.iter().map(|(name, text)| (PathBuf::from("/root").join(name), (*text).to_owned()));
-    Config::load(Arc::new(InMemory(files.collect())), Path::new("/root"), None).unwrap()
 }
 
 fn places(main: &str) -> Places {

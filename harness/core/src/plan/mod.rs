@@ -159,6 +159,16 @@ fn compare<'a>(path: &AttributePath, before: &'a Value, after: &'a Value, found:
 }
 
 #[cfg(test)]
+impl Plan {
+    /// Each change is an address, and what Terraform's JSON has under `change`.
+    pub fn of_changes(changes: &[(&str, serde_json::Value)]) -> Self {
+        let entry = |(address, change): &(&str, _)| serde_json::json!({ "address": address, "change": change });
+        let plan = serde_json::json!({ "resource_changes": Vec::from_iter(changes.iter().map(entry)) });
+        Self::parse(plan.to_string().as_bytes()).unwrap()
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use serde_json::{Value as Json, json};
 

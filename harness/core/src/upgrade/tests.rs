@@ -5,12 +5,6 @@ use crate::blame::{Bearing, DoubtKind};
 use crate::config::tests::load;
 use crate::outcome::Outcome;
 
-fn plan(changes: &[(&str, Json)]) -> Plan {
-    let changes: Vec<Json> =
-        changes.iter().map(|(address, change)| json!({ "address": address, "change": change })).collect();
-    Plan::parse(json!({ "resource_changes": changes }).to_string().as_bytes()).unwrap()
-}
-
 fn update(before: Json, after: Json) -> Json {
     json!({ "actions": ["update"], "before": before, "after": after })
 }
@@ -26,13 +20,13 @@ fn told(deltas: &[Delta]) -> Vec<String> {
 #[test]
 fn noise_is_subtracted_path_by_path_and_replacements_come_first() {
     let stamped = update(json!({ "tags": { "at": 1 } }), json!({ "tags": { "at": 2 } }));
-    let older = plan(&[
+    let older = Plan::of_changes(&[
         ("a.both", stamped.clone()),
         ("a.noisy", stamped.clone()),
         ("a.replaced", replace("seed")),
         ("a.worse", update(json!({ "size": 1 }), json!({ "size": 2 }))),
     ]);
-    let newer = plan(&[
+    let newer = Plan::of_changes(&[
         (
             "a.both",
             update(json!({ "tags": { "at": 1, "b": 1 }, "l": null }), json!({ "tags": { "at": 3, "b": 2 }, "l": [] })),
@@ -52,7 +46,8 @@ fn noise_is_subtracted_path_by_path_and_replacements_come_first() {
 
 #[test]
 fn a_doubt_takes_only_the_path_that_it_accounts_for() {
-    let newer = plan(&[("aws_x.y", update(json!({ "lost": 1, "real": 1 }), json!({ "lost": 2, "real": 2 })))]);
+    let newer =
+        Plan::of_changes(&[("aws_x.y", update(json!({ "lost": 1, "real": 1 }), json!({ "lost": 2, "real": 2 })))]);
     let mut scene = Scene::of(&Outcome { plan: Some(newer.clone()), ..Outcome::succeeded() });
     let doubt = Doubt {
         kind: DoubtKind::Omitted,
@@ -76,7 +71,8 @@ fn an_attribute_that_the_state_lacks_may_only_await_a_refresh() {
     let state = State { resources: [("aws_x.y".to_owned(), stored)].into(), ..State::default() };
     let before = json!({ "tags": {}, "rule": [{}] });
     let after = json!({ "region": "r", "old": 1, "new": 1, "tags": { "k": 1 }, "rule": [{ "new": 1 }] });
-    let comparison = compare(&Plan::default(), &plan(&[("aws_x.y", update(before, after))]), Ground::Stored(&state));
+    let comparison =
+        compare(&Plan::default(), &Plan::of_changes(&[("aws_x.y", update(before, after))]), Ground::Stored(&state));
     assert_eq!(told(&comparison.changes), ["update aws_x.y old tags.k"]);
     assert_eq!(told(&comparison.doubted), ["update aws_x.y new rule[0].new"]);
 }
@@ -86,7 +82,8 @@ fn new_marks_are_no_change_and_what_follows_a_doubted_change_is_doubted() {
     let state = State { resources: [("aws_x.y".to_owned(), Value::from(&json!({})))].into(), ..State::default() };
     let follows = json!({ "actions": ["update"], "before": { "a": 1 }, "after": {}, "after_unknown": { "a": true } });
     let marked = update(json!({ "a": 1 }), json!({ "a": 1 }));
-    let compared = |changes: &[(&str, Json)]| compare(&Plan::default(), &plan(changes), Ground::Stored(&state));
+    let compared =
+        |changes: &[(&str, Json)]| compare(&Plan::default(), &Plan::of_changes(changes), Ground::Stored(&state));
 
     let alone = compared(&[("aws_x.follower", follows.clone()), ("aws_x.marked", marked)]);
     assert_eq!(told(&alone.changes), ["update aws_x.follower a"]);
@@ -97,7 +94,7 @@ fn new_marks_are_no_change_and_what_follows_a_doubted_change_is_doubted() {
 
 #[test]
 fn what_plantimestamp_changes_is_noise_even_if_the_older_plan_was_empty() {
-    let newer = plan(&[
+    let newer = Plan::of_changes(&[
         ("a.both", update(json!({ "at": 1, "size": 1 }), json!({ "at": 2, "size": 2 }))),
         ("a.only", replace("at")),
     ]);
@@ -113,6 +110,10 @@ fn what_plantimestamp_changes_is_noise_even_if_the_older_plan_was_empty() {
 fn noise_may_move_within_a_set_but_covers_no_other_name() {
     let older = update(json!({ "ipv4": 1, "set": [1, 5] }), json!({ "ipv4": 2, "set": [2, 5] }));
     let newer = update(json!({ "ipv4": 1, "ipv6": 1, "set": [5, 1] }), json!({ "ipv4": 2, "ipv6": 2, "set": [5, 2] }));
-    let comparison = compare(&plan(&[("a.b", older)]), &plan(&[("a.b", newer)]), Ground::Stored(&State::default()));
+    let comparison = compare(
+        &Plan::of_changes(&[("a.b", older)]),
+        &Plan::of_changes(&[("a.b", newer)]),
+        Ground::Stored(&State::default()),
+    );
     assert_eq!(told(&comparison.changes), ["update a.b ipv6"]);
 }
