@@ -105,6 +105,28 @@ fn every_usual_stand_in_applies() {
 }
 
 #[test]
+fn a_data_source_finds_its_stand_in_and_plain_words_give_a_verdict() {
+    let config = r#"data "aws_instance" "web" {
+          filter {
+            name   = "tag:Name"
+            values = ["web"]
+          }
+        }
+        resource "aws_spot_instance_request" "r" {
+          ami           = data.aws_instance.web.ami
+          instance_type = "t3.micro"
+          metadata_options { http_tokens = "required" }
+        }"#;
+    let project = Project::new("");
+    project.write("report.md", format!("aws_spot_instance_request ignores metadata_options\n\n```\n{config}\n```\n"));
+    Ran::of(&mut project.command(&["new", "s.hcl", "--from-report", "report.md"])).exits(0);
+    let run = || Ran::of(&mut project.command(&["run", "s.hcl", "--json", "--provider-version", "5.25.0"]));
+    run().gives("s", "reproduced");
+    project.write("s/main.tf", project.read("s/main.tf").replace("\"aws_spot_instance_request\"", "\"aws_instance\""));
+    run().gives("s", "correct");
+}
+
+#[test]
 fn a_draft_that_could_act_on_the_host_does_not_run() {
     let project = Project::new("");
     let config = pet_that_runs(&format!("touch '{}/ran'", project.path().display()));

@@ -129,7 +129,6 @@ impl Report {
         let found = blocks::find(&lines);
         let mut stages = Stages::of(&lines, &found);
         let stand_ins = stand_ins::supply(&mut stages, &found.assignments);
-        let first = Outline::of(stages.configs[0].text());
         let all = Outline::of(stages.every_block_once());
         let in_modules = Outline::of(stages.modules());
         let types = [all.types(), in_modules.types()].concat();
@@ -151,7 +150,7 @@ impl Report {
         };
         report.files.extend(stages.files().map(|(path, text)| (path, text.into())));
 
-        let reported = steps::read(&lines, &found.taken, &first, affected);
+        let reported = steps::read(&lines, &found.taken, &stages, affected);
         report.script = Script::of(reported, &stages, &report.releases);
         checks::add(&mut report.script, &lines, &all, affected, &mut report.remarks);
         if report.files.values().any(|content| has_slow_resource(content)) {

@@ -18,6 +18,7 @@ impl Script {
             stages,
             next_config: 1,
             has_edits,
+            last_edit_line: None,
             has_created: false,
             is_something_withheld: false,
         };
@@ -38,6 +39,7 @@ struct Writer<'a> {
     next_config: usize,
     /// Whether the steps say when the config changes.
     has_edits: bool,
+    last_edit_line: Option<usize>,
     /// Whether a step has made something, and named no command.
     has_created: bool,
     /// Whether the run starts without a part of the config, which is yet to be put back.
@@ -73,7 +75,15 @@ impl Writer<'_> {
             }
             // Before anything exists, such words tell how to write the config.
             Deed::Edit(_) if !has_begun && has_later_command => self.push(Step::new("", quoted)),
-            Deed::Edit(edit) => self.add_edit(edit.as_ref(), quoted, guessed),
+            Deed::Edit(edit) => {
+                if self.is_a_config_shown_between(self.last_edit_line, step.line)
+                    && self.last_keyword() == Some("mutate")
+                {
+                    self.push(Step::implied("apply", "that change is applied before the next."));
+                }
+                self.last_edit_line = Some(step.line);
+                self.add_edit(edit.as_ref(), quoted, guessed);
+            }
             Deed::Upgrade => self.add_upgrade(releases.upgraded_from.as_ref().or(releases.works_on.as_ref()), guessed),
             Deed::Outside if has_later_command || has_begun => {
                 if self.has_created {
@@ -86,6 +96,12 @@ impl Writer<'_> {
             }
             Deed::Outside | Deed::Remark => self.push(Step::new("", quoted)),
         }
+    }
+
+    /// Such a config is the whole of the earlier edit, so the later one is another.
+    fn is_a_config_shown_between(&self, earlier: Option<usize>, later: usize) -> bool {
+        let Some(earlier) = earlier else { return false };
+        self.stages.configs.iter().any(|config| (earlier..later).contains(&config.line))
     }
 
     fn push(&mut self, step: Step) {

@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 use super::Outline;
 use super::edits::{self, Edit};
 use super::lines::{Line, Section};
+use super::stages::Stages;
 use crate::regexes::pattern;
 
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^\s*(?:(?:step )?\d+[.):]+|[-*•$>#]+)?\s*"));
@@ -31,6 +32,10 @@ static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
 static EDIT: LazyLock<Regex> = LazyLock::new(|| {
     let verbs = "change|modify|update|edit|set|add|remove|delete|un-?comment|comment|increase|decrease|rename|switch|enable|disable|replace|toggle|bump|make (?:an?|any|some|the|this|that) (?:\\w+ )?(?:change|edit|update)s?";
     pattern(&format!(r"{OPENER}(?:manually )?(?:{verbs})\b"))
+});
+/// As in "turn it on again by removing `state`".
+static EDIT_AS_MEANS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\bby (?:(?<remove>removing|deleting|commenting out)|(?<add>adding)|changing|setting|updating) ")
 });
 static CREATION: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"{OPENER}(?:create|deploy|provision|launch|have)\b")));
@@ -76,8 +81,10 @@ pub enum Deed {
 }
 
 /// `code` are the numbers of the lines that hold a config. `affected` is the type that the report is about.
-pub fn read(lines: &[Line], code: &BTreeSet<usize>, config: &Outline, affected: Option<&str>) -> Vec<ReportedStep> {
+pub fn read(lines: &[Line], code: &BTreeSet<usize>, stages: &Stages, affected: Option<&str>) -> Vec<ReportedStep> {
     const MOST: usize = 50;
+    let configs = Vec::from_iter(stages.configs.iter().map(|config| Outline::of(config.text())));
+    let start = lines.iter().find(|line| line.section == Section::Steps).map_or(0, |line| line.number);
     let mut steps = Vec::new();
     for line in lines {
         if line.section != Section::Steps || line.is_heading || code.contains(&line.number) {
@@ -94,6 +101,9 @@ pub fn read(lines: &[Line], code: &BTreeSet<usize>, config: &Outline, affected: 
             });
             break;
         }
+        // A step is about the last config that the steps have shown.
+        let shown = stages.configs.iter().rposition(|config| (start..line.number).contains(&config.line));
+        let config = &configs[shown.unwrap_or(0)];
         let sentence = BULLET.replace(&line.text, "");
         let mut is_outside = false;
         for clause in clauses(&sentence).iter().take(MOST).map(|clause| clause.trim()) {
@@ -114,7 +124,7 @@ pub fn read(lines: &[Line], code: &BTreeSet<usize>, config: &Outline, affected: 
             }
         }
     }
-    if let Some(told) = edit_in_a_comment(lines, code, config, affected) {
+    if let Some(told) = edit_in_a_comment(lines, code, &configs[0], affected) {
         match steps.iter_mut().find(|step| matches!(step.deed, Deed::Edit(_))) {
             Some(vague) if vague.deed == Deed::Edit(None) => *vague = told,
             Some(_) => {}
@@ -159,6 +169,15 @@ fn edit_in_a_comment(
     Some(ReportedStep { line: line.number, words: words.replace('`', ""), deed, without: None, flags: Vec::new() })
 }
 
+/// The words of the edit that a clause asks for, as a command.
+fn edit_in(clause: &str) -> Option<String> {
+    if let Some(groups) = EDIT_AS_MEANS.captures(clause) {
+        let verb = ["remove", "add"].into_iter().find(|verb| groups.name(verb).is_some()).unwrap_or("change");
+        return Some(format!("{verb} {}", &clause[groups.get_match().end()..]));
+    }
+    if EDIT.is_match(clause) { Some(clause.to_owned()) } else { None }
+}
+
 fn deed_of(clause: &str, config: &Outline, affected: Option<&str>) -> Deed {
     if LOOKING.is_match(clause) {
         return Deed::Remark;
@@ -169,8 +188,8 @@ fn deed_of(clause: &str, config: &Outline, affected: Option<&str>) -> Deed {
     if UPGRADE.is_match(clause) {
         return Deed::Upgrade;
     }
-    if EDIT.is_match(clause) {
-        return Deed::Edit(edits::spelt_out(clause, config, affected));
+    if let Some(words) = edit_in(clause) {
+        return Deed::Edit(edits::spelt_out(&words, config, affected));
     }
     let Some(groups) = COMMAND.captures(clause) else {
         return if CREATION.is_match(clause) { Deed::Creation } else { Deed::Remark };

@@ -526,3 +526,14 @@ fn a_data_source_gets_something_to_find() {
         assert!(!drafted(type_name, body).1.contains("stand_in_for"), "{body}");
     }
 }
+
+#[test]
+fn an_edit_after_a_config_that_the_steps_show_is_a_further_one() {
+    let fifo = fenced(&QUEUE.replace("}\n", "  fifo_queue = true\n}\n"));
+    let told =
+        format!("### Steps to Reproduce\n1. apply\n2. Switch it on:\n{fifo}3. Undo that by removing `fifo_queue`\n");
+    assert_has(
+        &steps(&report_with(&told)),
+        r#"overlay = "/c/change-1" } apply {} mutate { unset = ["aws_sqs_queue.q.fifo_queue"] } apply {"#,
+    );
+}
