@@ -92,6 +92,8 @@ impl Workspace {
             ("PATH", "/usr/local/bin:/usr/bin:/bin".into()),
             ("CHECKPOINT_DISABLE", "1".into()),
             ("TF_IN_AUTOMATION", "1".into()),
+            // Terraform and providers mostly allocate, and end soon. This trades some memory for their time.
+            ("GOGC", "300".into()),
         ];
         setting.environment.splice(..0, fixed.map(|(name, value)| (name.to_owned(), value)));
         Ok(Self {

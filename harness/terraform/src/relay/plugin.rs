@@ -31,8 +31,6 @@ const HANDSHAKE: [(&str, &str); 2] = [
     ("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"),
     ("PLUGIN_PROTOCOL_VERSIONS", "5,6"),
 ];
-/// Starting up is mostly allocating, and writing trace logs.
-const FEWER_COLLECTIONS: (&str, &str) = ("GOGC", "300");
 /// Both limits are Terraform's own.
 const START_LIMIT: Duration = Duration::from_secs(60);
 const PANIC_LINES: usize = 100;
@@ -75,7 +73,7 @@ impl Launcher {
 
     fn command(&self) -> Command {
         let mut command = self.program();
-        command.current_dir(&self.folder).envs([FEWER_COLLECTIONS]);
+        command.current_dir(&self.folder);
         command.envs(self.environment.iter().cloned()).envs(HANDSHAKE);
         let level = if self.debug_log.is_some() { "DEBUG" } else { "off" };
         let own_level = format!("TF_LOG_PROVIDER_{}", self.name.to_uppercase().replace('-', "_"));
