@@ -19,7 +19,9 @@ static START: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^[\s`*"╷]*(?:Error:[ :]+(\S.*)|(Provider produced in.*))"#));
 /// How the provider and AWS start their errors, which people quote without Terraform's "Error:".
 static UNLABELLED_START: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^[\s`]*(?:[A-Z]\w+Exception: |(?:creating|reading|updating|deleting|waiting for) [A-Z][\w ]+ \()")
+    pattern(
+        r"^[\s`]*(?:[A-Z]\w+Exception: |operation error |(?:creating|reading|updating|deleting|waiting for) [A-Z][\w ]+ \()",
+    )
 });
 static ANNOUNCEMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:error|fails|failed)\b"));
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
@@ -87,7 +89,7 @@ pub fn find(lines: &[Line]) -> Vec<QuotedError> {
                 errors.push(QuotedError { line: line.number, text: stack.join("\n") });
             } else if START.is_match(&BOX.replace(&line.text, "")) && (line.number > 1 || line.fence.is_some()) {
                 errors.push(QuotedError { line: line.number, text: diagnostic(&lines[place..]) });
-            } else if line.section == Section::Actual && UNLABELLED_START.is_match(&line.text) {
+            } else if line.section == Section::Actual && UNLABELLED_START.is_match(&BOX.replace(&line.text, "")) {
                 unlabelled.get_or_insert_with(|| QuotedError { line: line.number, text: diagnostic(&lines[place..]) });
             }
         }

@@ -164,7 +164,9 @@ impl<'a> Reader<'a> {
     fn of_provider(&self, provider: &str) -> Option<Stated> {
         let is_named = |groups: &Captures<'_>| {
             let name = groups["name"].to_lowercase();
-            name == provider || name.ends_with(&format!("-{provider}"))
+            // The form asks for both in one field, and aws 1.x is too old to be meant.
+            let is_terraforms = provider == "aws" && groups["number"].starts_with("1.");
+            !is_terraforms && (name == provider || name.ends_with(&format!("-{provider}")))
         };
         OF_A_PROVIDER.iter().find_map(|pattern| self.first(pattern, is_named))
     }

@@ -294,6 +294,7 @@ fn releases_come_from_a_form_a_lock_file_or_prose() {
         "AWS Provider Version\n\n5.1.0\n",
         "### AWS Provider Version\n\nI think it was v5.1\n",
         "AWS Provider Version\n\n4.0.0\n\nStack trace from the terraform-provider-aws_v5.1.0_x5 plugin:\n",
+        "### Terraform and AWS Provider Version\n\nv1.14.0 and 5.1.0\n",
         "+ provider.aws v5.1.0\n",
         "+ provider hashicorp/awscc v9.9.9\n+ provider hashicorp/aws v5.1.0\n",
         "```\nprovider \"registry.terraform.io/hashicorp/aws\" {\n  version = \"5.1.0\"\n  hashes = []\n}\n```\n",
@@ -446,6 +447,7 @@ fn a_quote_that_is_missing_or_doubled_is_mended_and_marked() {
 fn an_error_needs_no_label_if_it_starts_as_errors_do() {
     for (quote, piece) in [
         ("It fails with\n\n> InvalidInputException: The list has a duplicate key", "The list has a duplicate key"),
+        ("│ operation error SQS: CreateQueue, ConflictException: It is being updated", "ConflictException"),
         ("waiting for SQS Queue (jobs) create: unexpected state", "waiting for SQS Queue"),
     ] {
         assert_has(&steps(&report_with(&format!("### Actual Behavior\n{quote}\n"))), piece);
