@@ -275,6 +275,12 @@ impl Stored {
         self.json["instances"].as_array().into_iter().flatten()
     }
 
+    /// The blocks that it depends on, directly or not.
+    pub fn dependencies(&self) -> impl Iterator<Item = &str> {
+        let lists = self.live_instances().filter_map(|instance| instance["dependencies"].as_array());
+        lists.flatten().filter_map(Json::as_str)
+    }
+
     pub fn live_instances(&self) -> impl Iterator<Item = &Json> {
         self.instances().filter(|instance| instance.get("deposed").is_none())
     }

@@ -30,13 +30,12 @@ impl Subject {
             if subjects.iter().any(|earlier| earlier.block == block) {
                 continue;
             }
-            let dependencies = instance["dependencies"].as_array().into_iter().flatten();
             subjects.push(Self {
                 address: stored.address_of(instance),
                 block,
                 type_name: stored.type_name.clone(),
                 attributes: Value::from(&instance["attributes"]),
-                dependencies: dependencies.filter_map(|block| block.as_str()).map(str::to_owned).collect(),
+                dependencies: stored.dependencies().map(str::to_owned).collect(),
             });
         }
         subjects

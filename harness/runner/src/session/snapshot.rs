@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tfrepro_cloud::{CloudSnapshot, Operation};
 use tfrepro_core::outcome::{Call, Outcome};
-use tfrepro_core::state_file::StateFile;
+use tfrepro_core::source::Located;
+use tfrepro_core::state_file::{StateFile, Stored};
 use tfrepro_toolchain::Lease;
 
 use super::Session;
@@ -33,11 +34,15 @@ impl Session {
         self.workspace().read_state()
     }
 
-    /// Gives Terraform the snapshot's state, whatever has become of the cloud.
+    /// Gives Terraform the snapshot's state of what the config declares, whatever has become of the cloud.
     pub fn restore_state_of(&mut self, snapshot: &Snapshot) -> Result<()> {
         let Some(state) = &snapshot.state else { return Ok(()) };
-        self.state = Some(Arc::new(state.as_state()));
-        self.workspace().write_state(&state.text_with_only(|_| true))
+        let is_declared = |stored: &Stored| {
+            stored.block_address().parse().is_ok_and(|block| self.config.find_address(&Located::made_up(block)).is_ok())
+        };
+        self.workspace().write_state(&state.text_with_only(is_declared))?;
+        self.state = self.state_file()?.map(|written| Arc::new(written.as_state()));
+        Ok(())
     }
 
     /// Makes a provider's call again, as a `call` step would.

@@ -11,6 +11,7 @@ use tfrepro_core::outcome::{Call, Outcome};
 use tfrepro_core::plan::State;
 use tfrepro_core::scenario::Command;
 use tfrepro_core::schema::Schema;
+use tfrepro_core::state_file::{StateFile, Stored};
 use tfrepro_runner::{Event, Job, Snapshot};
 use tokio::sync::OnceCell;
 
@@ -57,7 +58,7 @@ impl<'a> Base<'a> {
     pub async fn apply(mut ground: Ground<'a>, court: &Court<'_>) -> Result<Option<Self>> {
         let runner = ground.request.runner;
         for round in 0..MOST_ROUNDS {
-            let files = match ground.load_whole()? {
+            let files = match ground.load(ground.whole())? {
                 Ok(files) => files,
                 Err(_) if round > 0 => break,
                 Err(mistake) => bail!("nothing of it can be hunted: {}", mistake.message),
@@ -138,10 +139,23 @@ impl<'a> Base<'a> {
         self.subjects.iter().filter(|other| other.depends_on(subject))
     }
 
+    /// The subject, what depends on it, `needs`, and all that these refer to.
+    /// Terraform loads a whole config even for one target, so with more a trial would slow down as the config grows.
+    pub fn config_around(&self, subject: &Subject, needs: &[String]) -> Result<Unpacked> {
+        let own = subject.block.to_string();
+        let stored = self.snapshot.state.iter().flat_map(StateFile::managed);
+        let dependents = stored.filter(|stored| stored.dependencies().contains(own.as_str()));
+        let mut blocks = Vec::from_iter(dependents.map(Stored::block_address));
+        blocks.push(own);
+        blocks.extend_from_slice(needs);
+        Ok(self.ground.load(self.ground.only(&blocks)?)??)
+    }
+
     /// A fork, whose steps act on the subject and on what depends on it.
-    pub async fn fork(&self, subject: &Subject) -> Result<Bench> {
-        let harness = &self.ground.request.runner.harness;
-        let mut bench = Bench::open(harness, &self.job, Some(Arc::clone(&self.snapshot))).await?;
+    pub async fn fork(&self, subject: &Subject, config: &Unpacked) -> Result<Bench> {
+        let request = self.ground.request;
+        let job = request.job(&config.loaded, &self.ground.quarry.version);
+        let mut bench = Bench::open(&request.runner.harness, &job, Some(Arc::clone(&self.snapshot))).await?;
         bench.address = subject.address.clone();
         bench.targets = vec![subject.address.clone()];
         bench.targets.extend(self.dependents_of(subject).map(|dependent| dependent.address.clone()));

@@ -124,8 +124,8 @@ impl<'a> Ground<'a> {
         slice::only(&self.files, &self.root, addresses)
     }
 
-    pub fn load_whole(&self) -> Result<Result<Unpacked, Mistake>> {
-        Ok(self.with_scenario(self.whole(), &self.draft(""), ANY_STEP)?.map(|(_, unpacked)| unpacked))
+    pub fn load(&self, config: Files) -> Result<Result<Unpacked, Mistake>> {
+        Ok(self.with_scenario(config, &self.draft(""), ANY_STEP)?.map(|(_, unpacked)| unpacked))
     }
 
     /// Pins those of the other providers that `config` still uses.

@@ -131,22 +131,22 @@ async fn play_all(base: &Base<'_>, trials: &[Trial], court: &Court<'_>, may_star
     let mut admission = Box::pin(runner.admit());
     while next.is_some() || !playing.is_empty() {
         tokio::select! {
-                    slot = &mut admission, if next.is_some() => {
-                        if let Some(trial) = next.take() && slot.is_some() && may_start() {
-                            playing.push(async move {
-                                let _slot = slot;
-                                Box::pin(play(base, trial, court)).await;
-                            });
-                            next = waiting.next();
-                            admission = Box::pin(runner.admit());
-                        }
-                    }
-                    Some(()) = playing.next() => {
-        ended += 1;
-        court.findings.count_trial();
-        }
-                    _ = ticks.tick() => show_progress(ended),
+            slot = &mut admission, if next.is_some() => {
+                if let Some(trial) = next.take() && slot.is_some() && may_start() {
+                    playing.push(async move {
+                        let _slot = slot;
+                        Box::pin(play(base, trial, court)).await;
+                    });
+                    next = waiting.next();
+                    admission = Box::pin(runner.admit());
                 }
+            }
+            Some(()) = playing.next() => {
+                ended += 1;
+                court.findings.count_trial();
+            }
+            _ = ticks.tick() => show_progress(ended),
+        }
     }
     show_progress(ended);
     ended

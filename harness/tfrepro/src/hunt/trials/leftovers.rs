@@ -45,7 +45,7 @@ impl Play<'_> {
 
     async fn signs(&self) -> Result<Vec<Sign>> {
         let learn = async || {
-            let mut other = Play::start(self.base, self.place).await?;
+            let mut other = Play::start(self.base, self.place, &[]).await?;
             let is_destroyed = other.bench.run(Command::Destroy, false).await?.ok;
             anyhow::Ok(if is_destroyed { other.look_at_removal().await?.signs } else { Vec::new() })
         };

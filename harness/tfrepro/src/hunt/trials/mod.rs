@@ -21,6 +21,7 @@ use super::base::Base;
 use super::bench::{Bench, Failure};
 use super::schedule::{Trial, TrialKind};
 use super::suspect::{Sightings, Suspect};
+use crate::package::Unpacked;
 
 /// A trial that is under way.
 struct Play<'a> {
@@ -31,6 +32,7 @@ struct Play<'a> {
     /// What the base holds of it.
     first: &'a [Call],
     bench: Bench,
+    _config: Unpacked,
 }
 
 /// The subject after an apply.
@@ -43,7 +45,11 @@ struct Stage {
 }
 
 pub async fn play(base: &Base<'_>, trial: &Trial) -> Result<Sightings> {
-    let mut play = Play::start(base, trial.subject).await?;
+    let needs = match &trial.kind {
+        TrialKind::Edit(edit) => &edit.needs[..],
+        _ => &[],
+    };
+    let mut play = Play::start(base, trial.subject, needs).await?;
     play.bench.occasion = format!("after {}", trial.words());
     match &trial.kind {
         TrialKind::Import => Box::pin(play.import()).await?,
@@ -85,12 +91,14 @@ async fn observe(bench: &mut Bench, calls: &[Call], names: &[String]) -> Result<
 }
 
 impl<'a> Play<'a> {
-    async fn start(base: &'a Base<'a>, place: usize) -> Result<Self> {
+    /// `needs` are the blocks that an edit will refer to.
+    async fn start(base: &'a Base<'a>, place: usize, needs: &[String]) -> Result<Self> {
         let subject = &base.subjects[place];
-        let mut bench = base.fork(subject).await?;
+        let config = base.config_around(subject, needs)?;
+        let mut bench = base.fork(subject, &config).await?;
         let names = subject.names(&subject.attributes);
         let first = base.readings[place].get_or_try_init(|| observe(&mut bench, &base.reads, &names)).await?;
-        Ok(Self { base, place, subject, first, bench })
+        Ok(Self { base, place, subject, first, bench, _config: config })
     }
 
     /// The emulator takes much that AWS refuses, and what follows from that is no finding.
