@@ -103,6 +103,7 @@ async fn open(project: &Project) -> std::result::Result<Run, Error> {
 
 #[tokio::test]
 #[parallel]
+#[cfg_attr(all(target_os = "macos", target_arch = "aarch64"), ignore = "aws 3.5.0 has no build for Apple silicon")]
 async fn the_rules_of_a_verdict_hold_in_rust() -> Result {
     let project = Project::new(PARAMETER);
     let is_inconclusive = |report: Report, cause: &str| {
@@ -159,6 +160,7 @@ async fn the_rules_of_a_verdict_hold_in_rust() -> Result {
 /// Serial, because it counts the forks of the sidecar that this process shares.
 #[tokio::test]
 #[serial]
+#[cfg_attr(all(target_os = "macos", target_arch = "aarch64"), ignore = "aws 3.5.0 has no build for Apple silicon")]
 async fn a_panic_leaves_no_files_and_no_emulator() -> Result {
     let forks = || {
         let all = processes::living();
@@ -187,6 +189,7 @@ async fn a_panic_leaves_no_files_and_no_emulator() -> Result {
 /// The test starts itself again, because a run takes its cloud from the process's environment.
 #[tokio::test]
 #[parallel]
+#[cfg_attr(all(target_os = "macos", target_arch = "aarch64"), ignore = "aws 3.5.0 has no build for Apple silicon")]
 async fn a_test_that_leaves_resources_behind_does_not_pass() -> Result {
     const NAME: &str = "a_test_that_leaves_resources_behind_does_not_pass";
     if let Ok(manner) = std::env::var(NAME) {

@@ -4,29 +4,43 @@ mod support;
 
 use std::process::{Command, ExitCode};
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Completion, Trial};
 
 use self::support::{PARAMETER, Project, Ran};
 
 const AS_SUITE: &str = "TFREPRO_TEST_ENTRY_AS_SUITE";
+const IS_APPLE_SILICON: bool = cfg!(all(target_os = "macos", target_arch = "aarch64"));
 
 fn main() -> ExitCode {
     if std::env::var_os(AS_SUITE).is_some() {
         return tfrepro::test_main(".");
     }
-    let tests: [(&str, fn()); 4] = [
-        ("lists_a_test_for_each_release_without_fetching", lists_a_test_for_each_release_without_fetching),
-        ("only_an_expected_verdict_passes", only_an_expected_verdict_passes),
-        ("a_release_with_no_build_here_is_ignored", a_release_with_no_build_here_is_ignored),
-        ("takes_the_options_of_run", takes_the_options_of_run),
+    let mut trials = vec![
+        trial("lists_a_test_for_each_release_without_fetching", lists_a_test_for_each_release_without_fetching),
+        trial("a_release_with_no_build_here_is_ignored", a_release_with_no_build_here_is_ignored),
+        trial_on_aws_3_5("only_an_expected_verdict_passes", only_an_expected_verdict_passes),
+        trial_on_aws_3_5("takes_the_options_of_run", takes_the_options_of_run),
     ];
-    let trials = tests.map(|(name, test)| {
-        Trial::test(name, move || {
-            test();
-            Ok(())
-        })
-    });
-    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
+    if IS_APPLE_SILICON {
+        // libtest cannot ignore a whole target, so `tests/cli` is empty there, and this stands for it.
+        trials.push(ignored_on_apple_silicon("every_test_of_the_command_line"));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn trial(name: &str, test: fn()) -> Trial {
+    Trial::test(name, move || {
+        test();
+        Ok(())
+    })
+}
+
+fn trial_on_aws_3_5(name: &str, test: fn()) -> Trial {
+    if IS_APPLE_SILICON { ignored_on_apple_silicon(name) } else { trial(name, test) }
+}
+
+fn ignored_on_apple_silicon(name: &str) -> Trial {
+    Trial::ignorable_test(name, || Ok(Completion::ignored_with("aws 3.5.0 has no build for Apple silicon")))
 }
 
 fn suite(project: &Project, arguments: &[&str]) -> Command {

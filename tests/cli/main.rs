@@ -1,5 +1,8 @@
 //! End-to-end tests of the `tfrepro` binary.
 
+// Most use aws 3.5.0, which has no build for Apple silicon. There `test_entry.rs` reports them as ignored.
+#![cfg(not(all(target_os = "macos", target_arch = "aarch64")))]
+
 #[path = "../support/mod.rs"]
 mod support;
 
