@@ -4,6 +4,7 @@ mod above;
 #[cfg(test)]
 mod above_tests;
 mod addition;
+mod commented_out;
 mod edit;
 mod estimate;
 mod export;
@@ -21,7 +22,7 @@ mod requirements;
 mod seal;
 mod sensitive;
 mod single;
-mod sources;
+pub(crate) mod sources;
 mod stored;
 mod strip;
 mod syntax;

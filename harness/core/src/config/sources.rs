@@ -16,7 +16,7 @@ use crate::path::AttributePath;
 use crate::source::{Located, Source};
 
 /// Each gives another value in every run.
-const UNSETTLED_FUNCTIONS: [&str; 4] = ["timestamp", "plantimestamp", "uuid", "bcrypt"];
+pub(crate) const UNSETTLED_FUNCTIONS: [&str; 4] = ["timestamp", "plantimestamp", "uuid", "bcrypt"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

@@ -8,9 +8,10 @@ use regex::Regex;
 
 use super::errors::{self, QuotedError};
 use super::lines::{Line, Section};
-use super::plans::{self, ON_EVERY_PLAN, QuotedChange};
+use super::plans::{self, QuotedChange};
 use super::script::{Script, Step, check};
 use super::{Outline, complaints, faults, guess};
+use crate::config::sources::UNSETTLED_FUNCTIONS;
 use crate::hcl;
 use crate::hunt::readings::word_pattern;
 use crate::regexes::pattern;
@@ -60,7 +61,7 @@ pub fn add(script: &mut Script, lines: &[Line], config: &Outline, affected: Opti
         );
         script.steps.push(Step::new("apply", String::new()));
     }
-    let is_checked = quoted.is_some_and(|(change, address)| check_plan(script, change, &address, lines));
+    let is_checked = quoted.is_some_and(|(change, address)| check_plan(script, change, &address, lines, config));
     if is_checked || check_empty_plan(script, lines) || check_warning(script, lines, config) {
         return;
     }
@@ -112,11 +113,15 @@ fn expect_no_error(script: &mut Script, error: &QuotedError, pieces: Vec<String>
 }
 
 /// False if the plan does not tell what is wrong.
-fn check_plan(script: &mut Script, change: &QuotedChange, address: &str, lines: &[Line]) -> bool {
-    let condition = change.as_condition(address);
+fn check_plan(script: &mut Script, change: &QuotedChange, address: &str, lines: &[Line], config: &Outline) -> bool {
+    if change.action == "delete" && script.has("destroy") {
+        return false;
+    }
     let action = format!("plan.changes[{}].action", hcl::string(address));
+    let may_never_settle = UNSETTLED_FUNCTIONS.iter().any(|name| config.text.contains(&format!("{name}(")));
+    let condition = change.as_condition(address);
     let is_prose = |line: &&Line| line.fence.is_none() && line.section != Section::Workaround;
-    let is_on_every_plan = lines.iter().filter(is_prose).any(|line| ON_EVERY_PLAN.is_match(&line.text));
+    let is_on_every_plan = lines.iter().filter(is_prose).any(|line| plans::speaks_of_every_plan(&line.text));
     // A change that every plan has does not follow from any step.
     let cause = if is_on_every_plan { None } else { script.last_change() };
     let Some(last_change) = cause else {
@@ -126,12 +131,14 @@ fn check_plan(script: &mut Script, change: &QuotedChange, address: &str, lines: 
         }
         let Some(step) = step_that_should_plan_nothing(script, change.line) else { return false };
         let mark = guess("    ", change.line, "this change is the bug, since nothing asks for it.");
-        step.checks.push(check("expect", &mark, &format!("{action} == \"no-op\""), Some(&condition)));
+        // A stated symptom would count even a change that the config's own functions cause.
+        let symptom = if may_never_settle { None } else { Some(condition.as_str()) };
+        step.checks.push(check("expect", &mark, &format!("{action} == \"no-op\""), symptom));
         return true;
     };
 
     let Some(step) = script.command_from(last_change) else { return false };
-    if change.action == "replace" && expects_no_replacement(lines) {
+    if change.action == "replace" && expects_no_replacement(lines) && !may_never_settle {
         let mark = guess("    ", change.line, "this replacement is the bug.");
         step.checks.push(check("expect", &mark, &format!("{action} == \"update\""), Some(&condition)));
         return true;
@@ -222,7 +229,7 @@ fn expects_no_replacement(lines: &[Line]) -> bool {
 
 /// The step after the last change has been applied, which is added if the report stops short of it.
 fn step_that_should_plan_nothing(script: &mut Script, line: usize) -> Option<&mut Step> {
-    let start = script.steps.iter().rposition(Step::edits_the_config).unwrap_or(0);
+    let start = script.steps.iter().rposition(|step| step.edits_the_config() || step.replaces()).unwrap_or(0);
     if let Some(import) = script.steps.iter().rposition(|step| step.keyword == "import") {
         return Some(&mut script.steps[import]);
     }

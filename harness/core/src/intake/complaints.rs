@@ -6,7 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::lines::{Line, Section};
-use super::plans::ON_EVERY_PLAN;
+use super::plans::speaks_of_every_plan;
 use super::{Outline, words_in};
 use crate::config::outline::Part;
 use crate::regexes::pattern;
@@ -24,7 +24,7 @@ pub fn never_settles(lines: &[Line]) -> Option<usize> {
     let says_so = |line: &&Line| match line.section {
         Section::Expected => NOTHING_EXPECTED.is_match(&line.text),
         Section::Opening | Section::Actual => {
-            ON_EVERY_PLAN.is_match(&line.text) && A_CHANGE.is_match(&line.text) && !A_FAILURE.is_match(&line.text)
+            speaks_of_every_plan(&line.text) && A_CHANGE.is_match(&line.text) && !A_FAILURE.is_match(&line.text)
         }
         _ => false,
     };

@@ -127,7 +127,14 @@ fn named_part<'a>(words: &str, config: &'a Outline) -> Option<&'a Part> {
         }
         let outer_names_spoken = part.path[1..].iter().filter(|name| spoken.contains(&name.as_str())).count();
         let is_ticked = words.contains(&format!("`{name}"));
-        Some((is_ticked, !ORDINARY_WORDS.contains(&name), outer_names_spoken, name.matches('_').count()))
+        let is_owner_spoken = part.path[1].split('_').any(|word| words.contains(&format!("{word}'s ")));
+        Some((
+            is_ticked,
+            !ORDINARY_WORDS.contains(&name),
+            outer_names_spoken,
+            name.matches('_').count(),
+            is_owner_spoken,
+        ))
     };
     let best = config.parts.iter().filter_map(rank).max()?;
     let mut named = config.parts.iter().filter(|part| rank(part) == Some(best));

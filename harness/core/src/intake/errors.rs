@@ -6,8 +6,8 @@ use itertools::Itertools;
 use regex::{Captures, Regex};
 
 use super::lines::{self, Line, Section};
-use super::stages::WORKAROUND;
 use super::words_in;
+use super::workarounds::{self, Workaround};
 use crate::regexes::pattern;
 use crate::signature::{BROKEN_CONTRACT, Signature};
 
@@ -35,6 +35,7 @@ static NONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^(?:none|nothing|n
 static CRASH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:Plugin did not respond|Request cancelled|The terraform-provider-\S+ plugin crashed)")
 });
+static NEW_SENTENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z]\.) ([A-Z])"));
 /// What the reporter blanked out, and names with hyphens or dots.
 static PERSONAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"<[^<>\n]*>|\S*(?:[xX*]{3,}|(?i:redacted)|\.\.\.|…)\S*|\w+(?:[-.]\w+)+|'[^'\s]+'"));
@@ -74,8 +75,9 @@ pub fn find(lines: &[Line]) -> Vec<QuotedError> {
             unlabelled.get_or_insert_with(|| QuotedError { line: lines[0].number, text: diagnostic(lines) });
         }
         let last_words = lines.iter().rfind(|line| !line.text.trim().is_empty());
-        is_announced = last_words.is_some_and(|line| line.fence.is_none() && ANNOUNCEMENT.is_match(&line.text));
-        is_about_a_workaround = last_words.is_some_and(|line| line.fence.is_none() && WORKAROUND.is_match(&line.text));
+        let last_words = last_words.filter(|line| line.fence.is_none()).map_or("", |line| &line.text);
+        is_announced = ANNOUNCEMENT.is_match(last_words);
+        is_about_a_workaround = workarounds::told_by(last_words) == Workaround::Yes;
         if [Section::Expected, Section::Workaround].contains(&lines[0].section) {
             continue;
         }
@@ -203,7 +205,9 @@ impl QuotedError {
 
         let unless_shared =
             |groups: &Captures<'_>| if config.contains(&groups[0]) { groups[0].to_owned() } else { "()".to_owned() };
-        let mut pieces = Signature::of(&PERSONAL.replace_all(&self.text, unless_shared), &[]).pieces;
+        let text = PERSONAL.replace_all(&self.text, unless_shared);
+        // No piece spans two sentences, since the reporter may have left out one between them.
+        let mut pieces = Signature::of(&NEW_SENTENCE.replace_all(&text, "$1\n$2"), &[]).pieces;
         pieces.retain(|piece| !piece.chars().all(|c| c.is_ascii_lowercase()));
         let code = code_in(&self.text).map(|(code, _)| code);
         // The SDK quotes a path as `[]string{"a", "0", "b"}`.

@@ -17,6 +17,7 @@ mod stand_ins;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod workarounds;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -162,6 +163,14 @@ impl Report {
         for line in stages.lost_lines() {
             let why = format!("The code at line {line} of the report is only a comment in {MAIN}. Mend it there.");
             report.script.hold(&why);
+        }
+        for line in stages.unclear_lines() {
+            let why =
+                format!("The code at line {line} of the report may be no workaround. If not, take it into {MAIN}.");
+            report.script.hold(&why);
+        }
+        if report.releases.are_all_good() {
+            report.script.hold("The report names no release that has the bug. Add one to `versions`.");
         }
         if let Err(mistake) = report.refuse_host_access(stages.configs.len()) {
             let place = mistake.at.map(|at| format!("{at}: ").trim_start_matches('/').to_owned()).unwrap_or_default();

@@ -18,6 +18,7 @@ impl Script {
             stages,
             next_config: 1,
             has_edits,
+            has_import: reported.iter().any(|step| matches!(step.deed, Deed::Import(_))),
             last_edit_line: None,
             has_created: false,
             is_something_withheld: false,
@@ -39,6 +40,7 @@ struct Writer<'a> {
     next_config: usize,
     /// Whether the steps say when the config changes.
     has_edits: bool,
+    has_import: bool,
     last_edit_line: Option<usize>,
     /// Whether a step has made something, and named no command.
     has_created: bool,
@@ -94,7 +96,15 @@ impl Writer<'_> {
                     Step::new("call", quoted + &advice).with("service", GAP.into()).with("operation", GAP.into()),
                 );
             }
-            Deed::Outside | Deed::Remark => self.push(Step::new("", quoted)),
+            // An `import` step starts from a state without the resource anyway.
+            Deed::OtherCommand if self.has_import && step.words.contains("state rm") => {
+                self.push(Step::new("", quoted));
+            }
+            Deed::OtherCommand if has_begun && has_later_command => {
+                self.script.hold(&format!("The command at line {} of the report has no step. Write one.", step.line));
+                self.push(Step::new("", quoted));
+            }
+            Deed::Outside | Deed::OtherCommand | Deed::Remark => self.push(Step::new("", quoted)),
         }
     }
 

@@ -22,7 +22,11 @@ static OPENING: LazyLock<Regex> =
 static NEW_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*~ (\w+)\s*= (\S.*) -> ("[^"]*"|[\w.-]+)"#));
 static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?<sign>[~!+-])?\s*(?<name>\w+)\s*(?<kind>=|\{)"));
 
-pub static ON_EVERY_PLAN: LazyLock<Regex> = LazyLock::new(|| {
+/// What a refresh found, and a replacement that the user asked for.
+static NOT_THE_PROVIDERS_PLAN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r" has changed$|replaced, as requested| is tainted, so "));
+
+static ON_EVERY_PLAN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)perpetual|perma-?(?:nent )?(?:diff|drift)|constant (?:diff|drift)|(?:every ?|each |subsequent |consecutive )(?:time I run |`?terraform )?(?:plan|apply|run)|always (?:shows|wants|plans)",
     )
@@ -56,11 +60,10 @@ pub fn find(lines: &[Line]) -> Vec<QuotedChange> {
         }
         let mut header = None;
         for (place, line) in lines.iter().enumerate() {
-            if let Some(groups) = HEADER.captures(&line.text) {
-                header = Some((groups["address"].to_owned(), action_of(&groups["action"])));
-            } else if line.text.ends_with(" has changed") {
-                // What a refresh found, which is no planned change.
+            if NOT_THE_PROVIDERS_PLAN.is_match(&line.text) {
                 header = Some((String::new(), ""));
+            } else if let Some(groups) = HEADER.captures(&line.text) {
+                header = Some((groups["address"].to_owned(), action_of(&groups["action"])));
             } else if line.text.contains("resource \"") {
                 let bare = OPENING
                     .captures(&line.text)
@@ -88,9 +91,14 @@ pub fn find(lines: &[Line]) -> Vec<QuotedChange> {
     changes
 }
 
+pub fn speaks_of_every_plan(words: &str) -> bool {
+    static DENIAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(?:\bnot?|n't) (?:an? |on )?$"));
+    ON_EVERY_PLAN.find(words).is_some_and(|said| !DENIAL.is_match(&words[..said.start()]))
+}
+
 /// For a title that says the plan never settles, and names the argument.
 pub fn told_in_title(lines: &[Line], type_name: &str, config: &Outline) -> Option<QuotedChange> {
-    let title = lines.first().filter(|title| ON_EVERY_PLAN.is_match(&title.text))?;
+    let title = lines.first().filter(|title| speaks_of_every_plan(&title.text))?;
     let is_named = |part: &&Part| match part.keys()[..] {
         ["resource", own_type, _, .., name] => {
             own_type == type_name && name != "name" && words_in(&title.text).contains(&name)

@@ -29,11 +29,18 @@ static WORKS_ON: LazyLock<Regex> = LazyLock::new(|| {
     in_prose(concat!(
         r"work(?:s|ed|ing)?(?: fine| well| correctly| as expected)? (?:on|in|with|under|up to)",
         r"|(?<negative>not|n't) (?:happen|occur|present|seen) (?:on|in|with)",
-        r"|(?:downgrad|revert|roll(?:ed|ing)? back|pin)\w*(?: back)?(?: the)?(?: aws)?(?: provider)?(?: version)? to|upgrad\w+(?: the)?(?: aws)?(?: provider)? from",
+        r"|(?:downgrad|revert|roll(?:ed|ing)? back|pin)\w*(?: back)?(?: the)?(?: aws)?(?: provider)?(?: version)? to|(?:upgrad|bump)\w+(?: the)?(?: aws)?(?: provider)? from",
     ))
 });
 static WORKS_AFTER: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"(?i)\bv?{SHORT_NUMBER}[`*]*[ :-]+(?:works|worked|is fine|was fine)\b")));
+static FAILS_ON: LazyLock<Regex> = LazyLock::new(|| {
+    in_prose(concat!(
+        r"(?:fail|break|crash|happen|occur|reproduc)\w* (?:on|in|with)",
+        r"|(?<negative>not|\w+n't|no longer) (?:work\w*|fixed) (?:on|in|with)",
+        r"|(?:we are|we're|I am|I'm) (?:on|using)|(?:upgrad|bump)\w+(?: the)?(?: provider)?(?: from \S+)? to",
+    ))
+});
 static SINCE: LazyLock<Regex> =
     LazyLock::new(|| in_prose("since|(?:introduced|broken?|regression|started|starting) (?:in|with|from)|as of"));
 
@@ -85,6 +92,8 @@ impl Releases {
         let reader = Reader::of(lines);
         let reported = reader.of_provider(subject).or_else(|| in_section(lines, Section::Versions));
         let terraform = reader.first(&TERRAFORM_PRINTED, |_| true).or_else(|| reader.first(&TERRAFORM_FIELD, |_| true));
+        let prose = Reader { text: reader.text.replace(&format!(" {subject} "), " provider "), lines };
+        let reported = reported.or_else(|| prose.failing_release(terraform.as_ref()));
         // Prose names Terraform's releases too, and those of engines.
         let may_be_the_subjects = |groups: &Captures<'_>| {
             let major = groups["number"].split('.').next().and_then(|major| major.parse::<u64>().ok()).unwrap_or(0);
@@ -95,21 +104,21 @@ impl Releases {
                 }
                 None => !is_terraforms,
             };
-            is_near && (groups.name("negative").is_some() || !reader.denies(groups.get_match().range()))
+            is_near && (groups.name("negative").is_some() || !prose.denies(groups.get_match().range()))
         };
 
         let mut others = BTreeMap::new();
         for name in providers.iter().filter(|name| **name != subject) {
             others.extend(reader.of_provider(name).map(|stated| (name.to_string(), stated)));
         }
-        let works_on = reader.first(&WORKS_ON, may_be_the_subjects);
-        let works_on = works_on.or_else(|| reader.first(&WORKS_AFTER, may_be_the_subjects));
+        let works_on = prose.first(&WORKS_ON, may_be_the_subjects);
+        let works_on = works_on.or_else(|| prose.first(&WORKS_AFTER, may_be_the_subjects));
         let is_another = |good: &Stated| reported.as_ref().is_none_or(|bad| bad.version != good.version);
         Self {
             works_on: works_on.filter(is_another),
             upgraded_from: in_section(lines, Section::Steps).filter(is_another),
-            since: reader.first(&SINCE, may_be_the_subjects),
-            fixed_in: reader.first(&FIXED_IN, may_be_the_subjects).filter(is_another),
+            since: prose.first(&SINCE, may_be_the_subjects),
+            fixed_in: prose.first(&FIXED_IN, may_be_the_subjects).filter(is_another),
             reported,
             others,
             terraform,
@@ -125,6 +134,11 @@ impl Releases {
             (&self.fixed_in, "has the fix"),
         ];
         named.into_iter().filter_map(|(stated, role)| Some((stated.as_ref()?, role)))
+    }
+
+    /// Then a run would say `correct` of a report that it never tried.
+    pub(super) fn are_all_good(&self) -> bool {
+        self.reported.is_none() && self.since.is_none() && self.of_subject().next().is_some()
     }
 
     /// The releases that the report says have the bug, if it says where that starts or ends.
@@ -169,6 +183,15 @@ impl<'a> Reader<'a> {
             !is_terraforms && (name == provider || name.ends_with(&format!("-{provider}")))
         };
         OF_A_PROVIDER.iter().find_map(|pattern| self.first(pattern, is_named))
+    }
+
+    /// With nothing to compare it with, only a whole number is told from an engine's.
+    fn failing_release(&self, terraform: Option<&Stated>) -> Option<Stated> {
+        self.first(&FAILS_ON, |groups| {
+            let Ok(version) = parse_version(&groups["number"]) else { return false };
+            let is_terraforms = version.major == terraform.map_or(1, |terraform| terraform.version.major);
+            !is_terraforms && (groups.name("negative").is_some() || !self.denies(groups.get_match().range()))
+        })
     }
 
     /// Whether the clause around a match, or a "but" after it, says that it is not so.

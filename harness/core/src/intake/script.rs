@@ -68,6 +68,10 @@ impl Step {
         ["plan", "apply", "refresh", "destroy", "import"].contains(&self.keyword)
     }
 
+    pub fn replaces(&self) -> bool {
+        self.arguments.iter().any(|(name, _)| *name == "replace")
+    }
+
     pub fn edits_the_config(&self) -> bool {
         self.keyword == "mutate" && !self.arguments.iter().any(|(name, _)| *name == "provider")
     }
@@ -102,9 +106,9 @@ impl Script {
         self.steps.iter().rposition(|step| step.keyword == "mutate" && !step.edits_the_config())
     }
 
-    /// The place of the last step that changes the config or the cloud.
+    /// The place of the last step that changes the config or the cloud, or asks for a replacement.
     pub(super) fn last_change(&self) -> Option<usize> {
-        self.steps.iter().rposition(|step| step.edits_the_config() || step.keyword == "call")
+        self.steps.iter().rposition(|step| step.edits_the_config() || step.replaces() || step.keyword == "call")
     }
 
     pub(super) fn command_from(&mut self, place: usize) -> Option<&mut Step> {

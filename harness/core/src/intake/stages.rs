@@ -10,17 +10,13 @@ use regex::Regex;
 use super::blocks::{self, Block, Code, Found, Passage};
 use super::diff::{self, Hunk};
 use super::lines::{Line, Section};
+use super::workarounds::{self, Workaround};
 use super::{MAIN, comment, guess};
 use crate::config::is_code;
 use crate::regexes::pattern;
 
 const MOST_CONFIGS: usize = 10;
 
-pub static WORKAROUND: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)work(?:ed|ing|s)?[ -]?around|until then|in the meantime|g[eo]t(?:ting)? around|(?:is|was|are) (?:fine|ok)\b|\bworking (?:config|example|version)|to (?:avoid|fix) (?:it|this|the)|\b(?:fix|solve|resolve)[sd] (?:it|this|the)|\b(?:this|that|which|following|it) (?:one )?(?:does work|works)|works (?:fine|if|when|as expected)",
-    )
-});
 /// A relative path that cannot lead out of the config's folder.
 static FILE_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:[\w-]{1,50}/){0,4}\w[\w-]{0,50}(?:\.[a-z]{1,6}){1,2}\b"));
@@ -45,6 +41,7 @@ struct Aside {
 enum Reason {
     Broken,
     Workaround,
+    PerhapsWorkaround,
     Elsewhere,
     NoCode,
 }
@@ -171,7 +168,8 @@ impl Stages {
             if let Code::Block(block) = code {
                 let lead_in = lead_in(lines, block.line, found);
                 let is_declared_again = block.names.iter().any(|name| names.contains(name));
-                let starts_anew = is_declared_again || WORKAROUND.is_match(&lead_in) || lead_in.contains(".tf");
+                let starts_anew =
+                    is_declared_again || workaround_in(&lead_in) != Workaround::No || lead_in.contains(".tf");
                 if starts_anew {
                     self.add_blocks(&std::mem::take(&mut run), passage.section, is_at_home, lines, found);
                     names.clear();
@@ -213,13 +211,17 @@ impl Stages {
 
     fn reason_to_set_aside(&self, lead_in: &str, section: Section, is_at_home: bool, is_edit: bool) -> Option<Reason> {
         let has_resource = self.configs[0].blocks.iter().any(|block| block.is_resource);
-        if has_resource && (section == Section::Workaround || WORKAROUND.is_match(lead_in)) {
+        let workaround = if section == Section::Workaround { Workaround::Yes } else { workaround_in(lead_in) };
+        if has_resource && workaround == Workaround::Yes {
             return Some(Reason::Workaround);
         }
         let may_tell_a_change = [Section::Opening, Section::Actual].contains(&section);
         let tells_a_change = is_edit && may_tell_a_change && CHANGE.is_match(lead_in);
         let is_wanted = is_at_home || section == Section::Steps || tells_a_change;
-        if is_wanted && self.configs.len() < MOST_CONFIGS { None } else { Some(Reason::Elsewhere) }
+        if !is_wanted || self.configs.len() >= MOST_CONFIGS {
+            return Some(Reason::Elsewhere);
+        }
+        if has_resource && workaround == Workaround::Perhaps { Some(Reason::PerhapsWorkaround) } else { None }
     }
 
     fn add_blocks(&mut self, shown: &[Block], section: Section, is_at_home: bool, lines: &[Line], found: &Found) {
@@ -242,7 +244,7 @@ impl Stages {
         }
 
         let has_resource = self.configs[last].blocks.iter().any(|block| block.is_resource);
-        self.is_a_contrast |= !has_resource && WORKAROUND.is_match(&lead_in);
+        self.is_a_contrast |= !has_resource && workaround_in(&lead_in) != Workaround::No;
         if has_twin && std::mem::take(&mut self.is_a_contrast) && !CHANGE.is_match(&lead_in) {
             let working = self.configs[last].clone();
             self.configs[last] = working.changed_by(shown);
@@ -305,6 +307,11 @@ impl Stages {
         self.aside.iter().filter(|aside| aside.reason == Reason::Broken).map(|aside| aside.line)
     }
 
+    /// Where code starts that was set aside, and may belong to the config.
+    pub fn unclear_lines(&self) -> impl Iterator<Item = usize> {
+        self.aside.iter().filter(|aside| aside.reason == Reason::PerhapsWorkaround).map(|aside| aside.line)
+    }
+
     pub fn first_broken_line(&self) -> Option<usize> {
         self.lost_lines().next()
     }
@@ -329,6 +336,7 @@ impl Aside {
         let reason = match self.reason {
             Reason::Broken => "is no whole, valid block",
             Reason::Workaround => "reads as a workaround",
+            Reason::PerhapsWorkaround => "may be a workaround",
             Reason::Elsewhere => "stands apart from the config and the steps",
             Reason::NoCode => "is no HCL, and no file that the config names",
         };
@@ -341,7 +349,11 @@ fn mentions(found: &Found, text: &str) -> bool {
     code.any(|code| matches!(code, Code::Block(block) if block.text.contains(text)))
 }
 
-/// The comments and the last few lines of prose above a line of code.
+fn workaround_in(lead_in: &str) -> Workaround {
+    workarounds::told_by(&lead_in.lines().rev().join(" "))
+}
+
+/// The comments and the last few lines of prose above a line of code, nearest first.
 fn lead_in(lines: &[Line], number: usize, found: &Found) -> String {
     const MOST_LINES: usize = 3;
     let above = lines[..lines.partition_point(|line| line.number < number)].iter().rev();

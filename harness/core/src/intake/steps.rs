@@ -47,6 +47,13 @@ static UPGRADE: LazyLock<Regex> = LazyLock::new(|| {
 static OUTSIDE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)\b(?:console|portal|manually|by hand|outside|out of band|aws cli)\b|^`?aws [\w-]+ [\w-]+")
 });
+/// Commands that change the state or the files.
+static OTHER_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    let of_terraform =
+        r"\b(?:terraform|terragrunt|tofu|tf) (?:taint|untaint|state (?:rm|mv|push)|workspace (?:new|select))\b";
+    let of_a_shell = r"(?:sed|perl) -\w*i|(?:rm|mv|cp|vim?|nano) .*\.tf|echo .*> ?\S+\.tf(?:vars)?\b|git (?:apply|checkout|switch) |export TF_VAR_";
+    pattern(&format!("{of_terraform}|{OPENER}(?:{of_a_shell})"))
+});
 static LOOKING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
         r"{OPENER}(?:look|see|observe|check|verify|notice|note|confirm|inspect|view|aws \S+ (?:get|list|describe))\b"
@@ -77,6 +84,8 @@ pub enum Deed {
     Upgrade,
     /// A change made behind Terraform's back.
     Outside,
+    /// `terraform state rm`, `sed -i` and the like.
+    OtherCommand,
     Remark,
 }
 
@@ -181,6 +190,9 @@ fn edit_in(clause: &str) -> Option<String> {
 fn deed_of(clause: &str, config: &Outline, affected: Option<&str>) -> Deed {
     if LOOKING.is_match(clause) {
         return Deed::Remark;
+    }
+    if OTHER_COMMAND.is_match(clause) {
+        return Deed::OtherCommand;
     }
     if OUTSIDE.is_match(clause) {
         return Deed::Outside;

@@ -176,6 +176,9 @@ fn a_second_config_or_a_diff_is_a_mutate_and_a_workaround_is_not() {
         "This works:",
         "I got around it with:",
         "With this, it is fine:",
+        "This works for now:",
+        "It works if I change it to:",
+        "I have a workaround. Then it is:",
         "### Workaround",
         "### References",
     ] {
@@ -309,6 +312,7 @@ fn releases_come_from_a_form_a_lock_file_or_prose() {
         ("Broken since v5.9, fixed in 5.11.1.", "5.9.0 5.10.0 5.11.1", Some(">= 5.9.0, < 5.11.1")),
         ("Downgrading to 5.8.0 does not help. It never worked on 5.7.0.", "5.10.0", None),
         ("It was said to be fixed in 5.11.0, but it is not.", "5.10.0", None),
+        ("It began when we bumped from 5.8.0 to 5.10.0.", "5.8.0 5.10.0", Some(">= 5.10.0")),
         ("It worked with Terraform 1.5.0, since 1.4.2 in fact.", "5.10.0", None),
     ] {
         let releases = report_with(&format!("+ provider hashicorp/aws v5.10.0\n\n{prose}\n")).releases;
@@ -538,4 +542,101 @@ fn an_edit_after_a_config_that_the_steps_show_is_a_further_one() {
         &steps(&report_with(&told)),
         r#"overlay = "/c/change-1" } apply {} mutate { unset = ["aws_sqs_queue.q.fifo_queue"] } apply {"#,
     );
+}
+
+#[test]
+fn words_that_praise_the_config_before_make_no_workaround() {
+    let changed = fenced(&QUEUE.replace("10", "20"));
+    for lead_in in ["The first apply works fine. Then I change it to:", "That works.\nNow make it longer:"] {
+        assert_has(&steps(&report_with(&format!("{lead_in}\n\n{changed}"))), "mutate { overlay");
+    }
+    let unclear = report_with(&format!("This works fine on its own. The other form:\n\n{changed}"));
+    assert!(steps(&unclear).starts_with("wait { duration = TODO }"));
+    assert_has(&unclear.remarks[0], "may be a workaround");
+
+    let error = fenced("Error: the queue cannot be made\n");
+    let told = format!("### Actual Behavior\nOne queue works fine. Two give:\n{error}");
+    assert_has(&steps(&report_with(&told)), "the queue cannot be made");
+}
+
+#[test]
+fn prose_alone_may_name_the_release_with_the_bug() {
+    let password = "resource \"random_password\" \"p\" {}\n";
+    let told = |prose: &str| read(&format!("It is wrong\n\nTerraform v1.9.8\n\n{prose}\n\n{}", fenced(password)));
+    for prose in [
+        "It works on 3.4.3 but fails on 3.5.0.",
+        "This does not work on 3.5.0. It worked on 3.4.3.",
+        "Downgrading to 3.4.3 fixes it; we are on 3.5.0.",
+        "Regression in random 3.5.0; 3.4.3 is fine.",
+        "It does not happen on 3.4.3. It fails with 1.9.8, and happens on 3.5.0.",
+    ] {
+        let releases = told(prose).releases;
+        let versions = Vec::from_iter(releases.of_subject().map(|(stated, _)| stated.version.to_string()));
+        assert_eq!(versions, ["3.4.3", "3.5.0"], "{prose}");
+        assert_eq!(releases.affected().as_deref(), Some(">= 3.5.0"));
+    }
+    assert_eq!(told("It is still not fixed in 3.5.0.").releases.reported.unwrap().version.to_string(), "3.5.0");
+    assert!(steps(&told("It works on 3.4.3.")).starts_with("wait { duration = TODO }"));
+}
+
+#[test]
+fn a_plan_that_the_steps_ask_for_is_no_symptom() {
+    for (header, sign, step) in [
+        ("must be replaced", "-/+", "terraform apply -replace=aws_sqs_queue.q"),
+        ("will be replaced, as requested", "-/+", "terraform plan"),
+        ("is tainted, so must be replaced", "-/+", "terraform plan"),
+        ("will be destroyed", "-", "terraform destroy"),
+        ("will be created", "+", "Wait. This is not a perpetual diff."),
+    ] {
+        let plan = fenced(&format!("# aws_sqs_queue.q {header}\n{sign} resource \"aws_sqs_queue\" \"q\" {{\n}}\n"));
+        let told = format!("### Actual Behavior\n{plan}### Steps to Reproduce\n1. terraform apply\n2. {step}\n");
+        assert_has(&steps(&report_with(&told)), "symptom = TODO");
+    }
+}
+
+#[test]
+fn no_symptom_is_stated_if_the_config_may_never_settle() {
+    let config = fenced(&QUEUE.replace("\"jobs\"", "timestamp()"));
+    let plan = fenced("~ resource \"aws_sqs_queue\" \"q\" {\n ~ name = \"a\" -> (known after apply)\n}\n");
+    let steps = steps(&read(&format!("{config}### Actual Behavior\n{plan}")));
+    assert_has(&steps, r#"expect { that = plan.changes["aws_sqs_queue.q"].action == "no-op" }"#);
+}
+
+#[test]
+fn a_command_with_no_step_holds_the_scenario() {
+    let is_held = |commands: &str| {
+        let told = format!("### Steps to Reproduce\n{}", fenced(&format!("$ terraform apply\n$ {commands}\n")));
+        steps(&report_with(&told)).starts_with("wait { duration = TODO }")
+    };
+    for command in
+        ["terraform taint a.b", "terraform state mv a.b a.c", "sed -i s/1/2/ main.tf", "rm terraform.tfstate"]
+    {
+        assert!(is_held(&format!("{command}\n$ terraform apply")), "{command}");
+    }
+    assert!(!is_held("terraform state list\n$ terraform apply"));
+    assert!(!is_held("terraform state rm aws_sqs_queue.q\n$ terraform import aws_sqs_queue.q URL"));
+}
+
+#[test]
+fn no_piece_of_a_symptom_spans_two_sentences() {
+    let quote =
+        "Error: Bad Queue\n\nWhile the queue was being made for you an error occurred.\nOriginal Error: too long\n";
+    assert_eq!(
+        symptom_for(quote),
+        r#"strcontains(error, "Bad Queue: While the queue was being made for you an error occurred") && strcontains(error, "Original Error: too long")"#
+    );
+}
+
+#[test]
+fn what_was_moved_needs_no_definition() {
+    let report = report_with(&fenced("moved {\n  from = aws_sqs_queue.old\n  to = aws_sqs_queue.q\n}\n"));
+    assert_eq!(Vec::from_iter(report.files.keys()), [Path::new(MAIN)]);
+    assert!(!steps(&report).contains("wait"));
+}
+
+#[test]
+fn an_edit_may_name_the_owner_of_an_argument() {
+    let topic = fenced("resource \"aws_sns_topic\" \"t\" {\n  name = \"t\"\n}\n");
+    let told = format!("{topic}### Steps to Reproduce\n1. apply\n2. Change the topic's `name` to \"b\"\n");
+    assert_has(&steps(&report_with(&told)), r#"set = { "aws_sns_topic.t.name" = "b" }"#);
 }

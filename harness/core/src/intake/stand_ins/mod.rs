@@ -66,6 +66,9 @@ pub fn supply(stages: &mut Stages, given: &BTreeMap<String, (usize, String)>) ->
             if let ["variable", name] = part.keys()[..] {
                 usages.entry(format!("var.{name}")).or_insert_with(|| Usage::at(*line));
             }
+            if matches!(part.keys()[..], ["moved" | "removed", .., "from"]) {
+                continue;
+            }
             for names in &part.references {
                 let Some((address, below)) = address_in(names, part.path.last(), &providers) else { continue };
                 usages.entry(address.clone()).or_insert_with(|| Usage::at(*line)).note(&address, below, part, block);
