@@ -12,7 +12,7 @@ use hcl_edit::template::Element;
 use hcl_edit::visit::{self, Visit};
 
 use super::syntax::{Content, is_json};
-use super::{Config, Module, outline};
+use super::{Config, Module, commented_out, outline};
 use crate::expr;
 use crate::hcl;
 use crate::schema::Schema;
@@ -116,8 +116,30 @@ impl Tracer<'_> {
                 self.found.add_credential_fields(&format!("a credential in {file}"), &text);
             }
         }
+        self.place = format!("a credential in {file}");
+        for code in commented_out::variables_and_heredocs(&source.text) {
+            self.named_in_piece(folder, &Source::new(&source.path, code));
+        }
         // For JSON, comments, and the literal parts of templates.
         self.found.add_credentials_in_file(&format!("a credential in {file}"), source.text.as_bytes());
+    }
+
+    /// `piece` is one variable or one argument.
+    fn named_in_piece(&mut self, folder: &Path, piece: &Arc<Source>) {
+        let parts = outline::parts(piece).unwrap_or_default();
+        let is_marked = parts.iter().any(|part| {
+            matches!(part.keys()[..], ["variable", _, "sensitive"]) && piece.text[part.value.clone()].contains("true")
+        });
+        for part in &parts {
+            let is_secret = match part.keys()[..] {
+                ["variable", name, "default"] => is_marked || names_a_credential(name),
+                [name] => names_a_credential(name),
+                _ => false,
+            };
+            if is_secret {
+                self.source(folder, piece, &part.value, &[]);
+            }
+        }
     }
 
     fn part(&mut self, folder: &Path, module: &Module, source: &Source, part: &outline::Part, schema: &Schema) {

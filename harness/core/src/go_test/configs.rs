@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Writer;
 use super::go::{self, Literal};
-use crate::config::Config;
+use crate::config::{Config, outline};
 use crate::regexes::pattern;
 use crate::source::{Mistake, Source};
 use crate::value::Value;
@@ -54,8 +54,16 @@ impl Writer<'_> {
         if is_new && single.left_out.is_empty() && READS_A_FILE.is_match(&single.text) {
             marks += &self.mark("a test's Config is one text, without the files that it reads", None);
         }
+        if is_new && has_keyed_resource(&single.text) {
+            marks += &self.mark("the library fails on a resource with for_each, so write each instance out", None);
+        }
         Ok(marks)
     }
+}
+
+fn has_keyed_resource(code: &str) -> bool {
+    let parts = outline::parts(&Source::new("main.tf", code)).unwrap_or_default();
+    parts.iter().any(|part| matches!(part.keys()[..], ["resource" | "data", _, _, "for_each"]))
 }
 
 fn variable(value: &Value) -> Option<String> {

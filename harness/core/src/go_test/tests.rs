@@ -114,3 +114,48 @@ fn the_texts_of_an_import_id_are_scrubbed() {
     let text = exported(&config, &format!("apply {{\nexpect {{ that = !plan.empty }}\n}}\n{import}\n")).text;
     assert!(text.contains("ImportStateIdFunc") && !text.contains("hunter2"), "{text}");
 }
+
+#[test]
+fn a_resource_with_for_each_is_marked() {
+    let is_marked = |config: &str| {
+        let test = exported(&[("main.tf", config)], "apply {\nexpect { that = !plan.empty }\n}\n");
+        test.warnings.iter().any(|warning| warning.contains("for_each"))
+    };
+    assert!(is_marked("resource \"random_pet\" \"p\" { for_each = { a = 1 } }\n"));
+    assert!(!is_marked("resource \"random_pet\" \"p\" {\n  dynamic \"c\" { for_each = [] }\n}\n"));
+}
+
+#[test]
+fn secrets_in_comments_get_stand_ins() {
+    let comments = r#"
+# The db password is Planted-1.
+# mysql -u root -pPlanted-2 shop
+// curl -s -u admin:Planted-3 localhost
+# password = <<EOT
+# Planted-4
+# EOT
+/*
+variable "x" {
+  default   = "Planted-5"
+  sensitive = true
+}
+*/
+# variable "y" {
+#   validation {
+#   }
+#   sensitive = true
+#   default   = "Planted-6"
+# }
+variable "db_password" {
+  default = "Planted-7" # was "Planted-8"
+}
+# The password is required. mkdir -pv Stays-one-1
+# variable "z" {
+#   default = "Stays-two-2"
+# }
+"#;
+    let text =
+        exported(&[("main.tf", &format!("{comments}{PET}"))], "apply {\nexpect { that = !plan.empty }\n}\n").text;
+    assert!(!text.contains("Planted"), "{text}");
+    assert!(text.contains("is required. mkdir -pv Stays-one-1") && text.contains("Stays-two-2"), "{text}");
+}

@@ -50,22 +50,37 @@ pub fn in_text(text: &str) -> Vec<Assigned> {
         let Some(head) = head(text, start..end) else { continue };
         let Some((assigned, is_literal)) = quoted(text, &head).or_else(|| bare(text, &head)) else { continue };
         done = assigned.value.end;
+        let earlier = earlier_value(text, assigned.value.end);
         if is_literal {
             found.push(assigned);
         }
+        found.extend(earlier);
     }
     found.retain(|assigned| !is_harmless(&text[assigned.value.clone()]));
     found.sort_by_key(|assigned| assigned.value.start);
     found
 }
 
-/// The password of a URL, the credential of an `Authorization` header, and a password's salted hash.
+/// As in `password = "new" # was "old"`, after the value that ends at `end`.
+fn earlier_value(text: &str, end: usize) -> Option<Assigned> {
+    static REMARK: LazyLock<Regex> = LazyLock::new(|| {
+        regexes::unicode(r#"^["']?,? *(?:#|//) *(?:[Ww]as|[Oo]ld|[Pp]reviously|[Ff]ormerly):? *["']([^"'\n]+)["']"#)
+    });
+    let value = REMARK.captures(&text[end..])?.get(1)?;
+    Some(Assigned { value: end + value.start()..end + value.end(), is_quoted: true })
+}
+
+/// The password of a URL, a command or a comment's sentence, the credential of an `Authorization` header, and a
+/// password's salted hash.
 fn known_by_shape(text: &str) -> Vec<Assigned> {
     static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
         let url = r#"://[^ \n/:@"']*:([^ \n/@"'\\]+)@"#;
         let header = r#"[Aa]uthorization[\\"':= ]+(?:Bearer|Basic|token) ([A-Za-z0-9._~+/=-]{8,})"#;
         let hash = r"(\$(?:2[aby]|[156y]|argon2id?)\$[A-Za-z0-9./$=,+]{20,})";
-        regexes::unicode(&format!("{url}|{header}|{hash}"))
+        let command = r#"(?:mysql(?:dump|admin)?(?: [^ \n]+){0,8}? -p|curl(?: [^ \n]+){0,8}? (?:-u|--user) ["']?[A-Za-z0-9_.@-]+:)["']?([^ \n\r"'\\$][^ \n\r"'\\]*)"#;
+        // Only a word with a digit, since "the password is required" is a sentence too.
+        let sentence = r#"(?:#|//)(?: ?[A-Za-z]+){0,8}? ?[Pp]ass(?:word|phrase) (?:is|was):? ["'`]?([A-Za-z][^ \n\r"'`\\]*[0-9](?:[^ \n\r"'`\\]*[^ \n\r"'`\\.,])?)"#;
+        regexes::unicode(&format!("{url}|{header}|{hash}|{command}|{sentence}"))
     });
     let values = SHAPE.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
     values.map(|value| Assigned { value: value.range(), is_quoted: false }).collect()

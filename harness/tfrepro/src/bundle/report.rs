@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use tfrepro_core::manifest::Recorded;
 use tfrepro_core::verdict::Verdict;
-use tfrepro_runner::RunResult;
+use tfrepro_runner::{Build, RunResult};
 
 use super::Bundle;
 use crate::report::cache::size;
@@ -75,7 +75,11 @@ pub fn against_record(result: &RunResult, recorded: &Recorded) -> String {
     );
     let is_candidate = result.facts.tools.provider_version.as_ref() != Some(&recorded.version);
     if is_candidate && recorded.verdict == Verdict::Reproduced && result.verdict == Verdict::Correct {
-        text += &format!("The bug is fixed in {}.", result.version());
+        let cure = match result.job.provider {
+            Build::Path(_) => "this build".to_owned(),
+            Build::Release(_) => result.version().to_string(),
+        };
+        text += &format!("The bug is fixed in {cure}.");
         text += if result.job.expect.is_none() { " With --expect correct, that exits with 0.\n" } else { "\n" };
     }
     text
