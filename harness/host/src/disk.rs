@@ -1,5 +1,6 @@
 //! Reads the user's files for `core`, and writes the private copy of a config.
 
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -56,6 +57,9 @@ impl Files for Disk {
             } else if entry.file_type().is_file() {
                 bytes += entry.metadata().map_err(unreadable)?.len();
                 files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
+            } else if entry.file_type().is_socket() {
+                // An editor's or a tool's, which no config can read.
+                continue;
             } else {
                 let message = format!("{} is not a regular file", entry.path().display());
                 return Err(Mistake::new(message).help("move it out of the config's folder"));

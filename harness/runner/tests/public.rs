@@ -134,6 +134,13 @@ mod limits {
     }
 
     #[test]
+    fn an_editors_socket_is_passed_over() {
+        let folder = Folder::new();
+        std::os::unix::net::UnixListener::bind(folder.path(".nvim.sock")).unwrap();
+        assert!(folder.load().is_ok());
+    }
+
+    #[test]
     fn a_pipe_is_not_read() {
         let folder = Folder::new();
         assert!(Command::new("mkfifo").arg(folder.path("pipe.tf")).status().unwrap().success());
