@@ -31,8 +31,10 @@ fn of_corpus(name: &str) -> Project {
 
 #[test]
 fn an_edit_inside_a_module_is_found_and_minimized() {
-    let project = Project::new(&format!("module \"m\" {{ source = \"./m\" }}\n{PET}"));
-    project.write("m/main.tf", SHUFFLE.replace("}\n", "  seed = \"needless\"\n}\n"));
+    let reader = PET.replace("{}", "{ keepers = module.m }");
+    let project = Project::new(&format!("module \"m\" {{ source = \"./m\" }}\n{reader}"));
+    let output = "output \"id\" { value = random_shuffle.s.id }\n";
+    project.write("m/main.tf", SHUFFLE.replace("}\n", "  seed = \"needless\"\n}\n") + output);
     let ran = hunt(&project, "3.6.0", "--checks edit --out out");
     let finding = finds(&project, &ran, "always", "module.m.random_shuffle.s", ["3.6.0", "3.6.1"]);
     assert_eq!(finding["minimized"], true);

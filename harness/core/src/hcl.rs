@@ -13,6 +13,17 @@ use regex::Regex;
 use crate::regexes::pattern;
 use crate::value::Value;
 
+/// For an `impl Visit`. hcl-edit's own method passes over the collection of a `%{ for }`.
+macro_rules! visit_template_collections {
+    () => {
+        fn visit_for_template_expr(&mut self, node: &hcl_edit::template::ForTemplateExpr) {
+            self.visit_expr(&node.collection_expr);
+            hcl_edit::visit::visit_for_template_expr(self, node);
+        }
+    };
+}
+pub(crate) use visit_template_collections;
+
 /// `None` if the parser is past its time limit, and is left behind. hcl-edit tries a broken operand twice at each
 /// level, so `a/a/(` forty times over would take days.
 pub fn parse_in_time<T: FromStr<Err = parser::Error> + Send + 'static>(text: &str) -> Option<Result<T, parser::Error>> {

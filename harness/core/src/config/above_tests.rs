@@ -45,6 +45,7 @@ fn local(expression: &str) -> String {
 fn what_a_function_names_is_copied_and_nothing_else() {
     for (expression, expected) in [
         (r#"file("../top.txt")"#, "top.txt"),
+        (r#""%{ for word in split(",", file("../top.txt")) }${word}%{ endfor }""#, "top.txt"),
         (r#"templatefile("${path.root}/../../far.txt", {})"#, "far.txt"),
         (r#"fileexists("../missing.txt")"#, ""),
         (r#"fileset("${path.module}/../users", "*.txt")"#, "a.txt"),

@@ -141,6 +141,8 @@ impl Calls<'_> {
 }
 
 impl Visit for Calls<'_> {
+    crate::hcl::visit_template_collections!();
+
     fn visit_func_call(&mut self, call: &FuncCall) {
         let mut arguments = call.args.iter();
         if is_file_function(call)

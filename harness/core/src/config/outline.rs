@@ -152,6 +152,8 @@ pub fn names_of(traversal: &Traversal) -> Option<Vec<String>> {
 struct References(Vec<Vec<String>>);
 
 impl Visit for References {
+    hcl::visit_template_collections!();
+
     fn visit_traversal(&mut self, node: &Traversal) {
         self.0.extend(names_of(node));
         visit::visit_traversal(self, node);

@@ -356,6 +356,8 @@ impl Named {
 }
 
 impl Visit for Named {
+    hcl::visit_template_collections!();
+
     fn visit_body(&mut self, body: &Body) {
         self.add(&Vec::from_iter(body.attributes().map(|entry| (entry.key.as_str().to_owned(), &entry.value))));
         visit::visit_body(self, body);
@@ -377,6 +379,8 @@ impl Visit for Named {
 struct SensitiveCalls(Vec<Expression>);
 
 impl Visit for SensitiveCalls {
+    hcl::visit_template_collections!();
+
     fn visit_func_call(&mut self, call: &FuncCall) {
         if call.name.name.as_str() == "sensitive" {
             self.0.extend(call.args.iter().cloned());

@@ -213,6 +213,8 @@ struct Uses {
 }
 
 impl Visit for Uses {
+    crate::hcl::visit_template_collections!();
+
     fn visit_func_call(&mut self, call: &FuncCall) {
         let name = call.name.name.as_str();
         if UNSETTLED_FUNCTIONS.contains(&name) && !call.name.is_namespaced() {

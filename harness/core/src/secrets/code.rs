@@ -88,6 +88,8 @@ impl Finder<'_> {
 }
 
 impl Visit for Finder<'_> {
+    hcl::visit_template_collections!();
+
     fn visit_ident(&mut self, node: &Decorated<Ident>) {
         self.keep(node, node.as_str());
     }

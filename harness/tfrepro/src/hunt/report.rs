@@ -85,7 +85,7 @@ pub fn for_people(findings: &Findings, seed: u64) -> String {
         tally.duration.as_secs()
     );
     if tally.untried > 0 {
-        text += &format!("; {} more were not tried", tally.untried);
+        text += &format!("; {} not tried", plural(tally.untried, "more trial"));
     }
     text + "\n"
 }

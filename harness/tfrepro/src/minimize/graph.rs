@@ -172,7 +172,7 @@ impl Graph {
             let count = needed.len();
             for reference in &self.references.all {
                 if ancestors(&self.nodes, reference.from).any(|outer| needed.contains(&outer)) {
-                    needed.extend(self.references.declarations_of(&reference.to));
+                    needed.extend(self.references.needed_by(&reference.to));
                 }
             }
             if needed.len() == count {

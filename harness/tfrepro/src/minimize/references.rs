@@ -1,6 +1,6 @@
 //! Which parts of a graph declare a name, and which refer to one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use tfrepro_core::config::{child_folder, is_automatic, outline};
@@ -37,6 +37,8 @@ pub struct References {
     pub all: Vec<Reference>,
     /// The folder that each module call leads to, by the caller's folder and the call's name.
     called: BTreeMap<(PathBuf, String), PathBuf>,
+    /// The calls with `for_each`, after whose name a reference has a key.
+    keyed: BTreeSet<(PathBuf, String)>,
 }
 
 impl References {
@@ -65,6 +67,9 @@ impl References {
             (["module", call, "source"], Some(source)) => {
                 self.called.insert((module.to_owned(), call.to_string()), child_folder(module, source));
             }
+            (["module", call, "for_each"], _) => {
+                self.keyed.insert((module.to_owned(), call.to_string()));
+            }
             (["provider", provider, "alias"], Some(alias)) => {
                 let block = node.parent.unwrap_or(place);
                 self.declared.entry(Name::new(module, &[*provider, alias.as_str()])).or_default().push(block);
@@ -82,6 +87,40 @@ impl References {
         let lengths = 2..=name.words.len().min(3);
         let places = lengths.filter_map(|length| self.declared.get(&Name::new(&name.module, &name.words[..length])));
         places.flatten().copied().collect()
+    }
+
+    /// As `declarations_of`. A reference to a module that names no output may read, or wait for, anything in it.
+    pub fn needed_by(&self, name: &Name) -> Vec<usize> {
+        let mut places = self.declarations_of(name);
+        if let Some((inner_module, None)) = self.output_read_by(&name.module, &name.words) {
+            let modules = self.with_called_modules(inner_module);
+            let inside = self.declared.iter().filter(|(name, _)| modules.contains(name.module.as_path()));
+            places.extend(inside.flat_map(|(_, places)| places));
+        }
+        places
+    }
+
+    fn with_called_modules<'a>(&'a self, module: &'a Path) -> BTreeSet<&'a Path> {
+        let mut modules = BTreeSet::new();
+        let mut waiting = vec![module];
+        while let Some(next) = waiting.pop() {
+            if modules.insert(next) {
+                let calls = self.called.iter().filter(|((caller, _), _)| caller == next);
+                waiting.extend(calls.map(|(_, called)| called.as_path()));
+            }
+        }
+        modules
+    }
+
+    /// For a reference to a module, its folder, and the output if the reference names one.
+    fn output_read_by<'a>(&'a self, module: &Path, words: &'a [String]) -> Option<(&'a Path, Option<&'a str>)> {
+        let [keyword, call, rest @ ..] = words else { return None };
+        if keyword != "module" {
+            return None;
+        }
+        let is_keyed = self.keyed.contains(&(module.to_owned(), call.clone()));
+        let output = if is_keyed { rest.get(1) } else { rest.first() };
+        Some((self.called_module(module, call)?, output.map(String::as_str)))
     }
 
     fn called_module(&self, caller: &Path, call: &str) -> Option<&Path> {
@@ -105,8 +144,8 @@ impl References {
                 names.extend(self.names_along_address(module, &address));
             }
             names.push(Name::new(module, words));
-            if let Some((inner_module, rest)) = self.enter_module(module, words) {
-                names.push(Name::new(inner_module, &["output", rest[0].as_str()]));
+            if let Some((inner_module, Some(output))) = self.output_read_by(module, words) {
+                names.push(Name::new(inner_module, &["output", output]));
             }
         }
         names

@@ -206,6 +206,8 @@ fn insert(fields: &mut Fields, path: &[String], value: Value) {
 struct DottedNames(Vec<Vec<String>>);
 
 impl Visit for DottedNames {
+    hcl::visit_template_collections!();
+
     fn visit_expr(&mut self, node: &Expression) {
         self.0.extend(dotted_name(node));
         visit::visit_expr(self, node);
@@ -217,6 +219,8 @@ impl Visit for DottedNames {
 struct Operands(Vec<Expression>);
 
 impl Visit for Operands {
+    hcl::visit_template_collections!();
+
     fn visit_expr(&mut self, node: &Expression) {
         self.0.push(node.clone());
     }

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use tfrepro_cloud::CloudChoice;
 use tfrepro_core::blame::{Item, Place, Scene};
 use tfrepro_core::hcl;
@@ -129,12 +129,20 @@ impl Bench {
                 }
             }
         };
-        tokio::select! {
-            outcome = Box::pin(self.session.terraform(&step, loads_plan)) => return outcome,
-            () = loops => {}
+        let ended = tokio::select! {
+            outcome = Box::pin(self.session.terraform(&step, loads_plan)) => Some(outcome?),
+            () = loops => None,
+        };
+        let Some(outcome) = ended else {
+            self.latest.1.push(("timeout", hcl::string(LOOP_TIMEOUT)));
+            return self.session.cut_short().await;
+        };
+        // It would otherwise pass for a refusal of the trial's edit.
+        let is_a_trial = !self.targets.is_empty();
+        if is_a_trial && let Some(error) = outcome.diagnostics.iter().find(|error| misses_a_block(error)) {
+            bail!("the trial's part of the config lacks something: {}", error.text);
         }
-        self.latest.1.push(("timeout", hcl::string(LOOP_TIMEOUT)));
-        self.session.cut_short().await
+        Ok(outcome)
     }
 
     pub async fn unless_broken(&mut self, outcome: Outcome) -> Result<Option<Outcome>> {
@@ -185,6 +193,11 @@ impl Bench {
         let scene = self.session.examine(&outcome).await?;
         Ok((outcome, scene))
     }
+}
+
+/// A module whose output is missing has an "unsupported attribute".
+fn misses_a_block(error: &Diagnostic) -> bool {
+    ["Reference to undeclared", "Unsupported attribute"].iter().any(|start| error.text.starts_with(start))
 }
 
 /// The one of an apply's failed resources that an error without an address is likeliest to be about.
