@@ -20,26 +20,27 @@ const FIELD: &str = r#"version(?:s|\(s\))?[-*:\s`"=]*(?:(?:console|shell|text|ha
 /// What prose puts between its verb and a release.
 const FILLER: &str = r#"(?:\s+(?:the|aws|provider|version|release|hashicorp/\w+))*[\s:\[`"*]+v?"#;
 
+/// The provider under test, whose name `Releases::of` has turned into "provider" where it stood in lower case.
+const THE_PROVIDER: &str = "(?: the)?(?: aws| provider)?(?: provider)?";
+
 fn in_prose(words: &str) -> Regex {
     pattern(&format!(r"(?i)\b(?:{words}){FILLER}{SHORT_NUMBER}"))
 }
 
 static FIXED_IN: LazyLock<Regex> = LazyLock::new(|| in_prose("(?:released|fixed|resolved) (?:in|by|with)"));
 static WORKS_ON: LazyLock<Regex> = LazyLock::new(|| {
-    in_prose(concat!(
-        r"work(?:s|ed|ing)?(?: fine| well| correctly| as expected)? (?:on|in|with|under|up to)",
-        r"|(?<negative>not|n't) (?:happen|occur|present|seen) (?:on|in|with)",
-        r"|(?:downgrad|revert|roll(?:ed|ing)? back|pin)\w*(?: back)?(?: the)?(?: aws)?(?: provider)?(?: version)? to|(?:upgrad|bump)\w+(?: the)?(?: aws)?(?: provider)? from",
-    ))
+    let works = r"work(?:s|ed|ing)?(?: fine| well| correctly| as expected)? (?:on|in|with|under|up to)";
+    let is_absent = "(?<negative>not|n't) (?:happen|occur|present|seen) (?:on|in|with)";
+    let went_back = format!(r"(?:downgrad|revert|roll(?:ed|ing)? back|pin)\w*(?: back)?{THE_PROVIDER}(?: version)? to");
+    in_prose(&format!(r"{works}|{is_absent}|{went_back}|(?:upgrad|bump)\w+{THE_PROVIDER} from"))
 });
 static WORKS_AFTER: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"(?i)\bv?{SHORT_NUMBER}[`*]*[ :-]+(?:works|worked|is fine|was fine)\b")));
 static FAILS_ON: LazyLock<Regex> = LazyLock::new(|| {
-    in_prose(concat!(
-        r"(?:fail|break|crash|happen|occur|reproduc)\w* (?:on|in|with)",
-        r"|(?<negative>not|\w+n't|no longer) (?:work\w*|fixed) (?:on|in|with)",
-        r"|(?:we are|we're|I am|I'm) (?:on|using)|(?:upgrad|bump)\w+(?: the)?(?: provider)?(?: from \S+)? to",
-    ))
+    let fails = r"(?:fail|break|crash|happen|occur|reproduc)\w* (?:on|in|with)";
+    let is_broken = r"(?<negative>not|\w+n't|no longer) (?:work\w*|fixed) (?:on|in|with)";
+    let is_in_use = "(?:we are|we're|I am|I'm) (?:on|using)";
+    in_prose(&format!(r"{fails}|{is_broken}|{is_in_use}|(?:upgrad|bump)\w+{THE_PROVIDER}(?: from \S+)? to"))
 });
 static SINCE: LazyLock<Regex> =
     LazyLock::new(|| in_prose("since|(?:introduced|broken?|regression|started|starting) (?:in|with|from)|as of"));

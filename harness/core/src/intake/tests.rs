@@ -313,6 +313,8 @@ fn releases_come_from_a_form_a_lock_file_or_prose() {
         ("Downgrading to 5.8.0 does not help. It never worked on 5.7.0.", "5.10.0", None),
         ("It was said to be fixed in 5.11.0, but it is not.", "5.10.0", None),
         ("It began when we bumped from 5.8.0 to 5.10.0.", "5.8.0 5.10.0", Some(">= 5.10.0")),
+        ("It began on upgrading the aws provider from 5.8.0.", "5.8.0 5.10.0", Some(">= 5.10.0")),
+        ("Downgrading the aws provider to 5.8.0 helps.", "5.8.0 5.10.0", Some(">= 5.10.0")),
         ("It worked with Terraform 1.5.0, since 1.4.2 in fact.", "5.10.0", None),
     ] {
         let releases = report_with(&format!("+ provider hashicorp/aws v5.10.0\n\n{prose}\n")).releases;
