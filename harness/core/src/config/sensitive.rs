@@ -103,6 +103,7 @@ impl Tracer<'_> {
 
     fn named_in_file(&mut self, folder: &Path, source: &Arc<Source>) {
         let file = source.path.file_name().unwrap_or_default().to_string_lossy();
+        let somewhere = format!("a credential in {file}");
         if !is_json(source)
             && let Ok(body) = source.parse_hcl()
         {
@@ -113,15 +114,15 @@ impl Tracer<'_> {
                 self.expression(folder, source, value, &[]);
             }
             for text in named.texts.iter().filter_map(|text| expr::constant(source, text)) {
-                self.found.add_credential_fields(&format!("a credential in {file}"), &text);
+                self.found.add_credential_fields(&somewhere, &text);
             }
         }
-        self.place = format!("a credential in {file}");
+        self.place = somewhere.clone();
         for code in commented_out::variables_and_heredocs(&source.text) {
             self.named_in_piece(folder, &Source::new(&source.path, code));
         }
         // For JSON, comments, and the literal parts of templates.
-        self.found.add_credentials_in_file(&format!("a credential in {file}"), source.text.as_bytes());
+        self.found.add_credentials_in_file(&somewhere, source.text.as_bytes());
     }
 
     /// `piece` is one variable or one argument.

@@ -106,10 +106,7 @@ fn expect_no_error(script: &mut Script, error: &QuotedError, pieces: Vec<String>
 
     let symptom = Signature { pieces, words: String::new() }.as_symptom();
     let mark = guess("    ", error.line, "this error is the bug.");
-    let upgraded = script.upgrade().unwrap_or(0);
-    for step in script.steps[upgraded..].iter_mut().filter(|step| step.runs_terraform()) {
-        step.checks.push(check("expect", &mark, "ok", Some(&symptom)));
-    }
+    script.check_each_command(&check("expect", &mark, "ok", Some(&symptom)));
 }
 
 /// False if the plan does not tell what is wrong.
@@ -169,21 +166,17 @@ fn check_warning(script: &mut Script, lines: &[Line], config: &Outline) -> bool 
     let has_pieces = pieces.iter().map(|piece| format!("strcontains(warning, {})", hcl::string(piece))).join(" && ");
     let is_given = format!("anytrue([for warning in warnings : {has_pieces}])");
     let mark = guess("    ", warning.line, "this warning is the bug.");
-    let upgraded = script.upgrade().unwrap_or(0);
-    for step in script.steps[upgraded..].iter_mut().filter(|step| step.runs_terraform()) {
-        step.checks.push(check("expect", &mark, &format!("!{is_given}"), None));
-    }
+    script.check_each_command(&check("expect", &mark, &format!("!{is_given}"), None));
     true
 }
 
 /// For a report that says the plan should be empty, and does not quote it.
 fn check_settles(script: &mut Script, lines: &[Line], config: &Outline, type_name: &str) -> bool {
     // After an edit, "no change" may be about that edit.
-    let said = match script.last_change() {
-        Some(_) => None,
-        None => complaints::never_settles(lines),
-    };
-    let Some(line) = said else { return false };
+    if script.last_change().is_some() {
+        return false;
+    }
+    let Some(line) = complaints::never_settles(lines) else { return false };
     let mut conditions = Vec::new();
     for (own_type, name) in config.resources() {
         if own_type == type_name

@@ -105,7 +105,7 @@ impl Releases {
                 }
                 None => !is_terraforms,
             };
-            is_near && (groups.name("negative").is_some() || !prose.denies(groups.get_match().range()))
+            is_near && prose.means(groups)
         };
 
         let mut others = BTreeMap::new();
@@ -191,8 +191,13 @@ impl<'a> Reader<'a> {
         self.first(&FAILS_ON, |groups| {
             let Ok(version) = parse_version(&groups["number"]) else { return false };
             let is_terraforms = version.major == terraform.map_or(1, |terraform| terraform.version.major);
-            !is_terraforms && (groups.name("negative").is_some() || !self.denies(groups.get_match().range()))
+            !is_terraforms && self.means(groups)
         })
+    }
+
+    /// A match that has its own "not" needs no look for a denial.
+    fn means(&self, groups: &Captures<'_>) -> bool {
+        groups.name("negative").is_some() || !self.denies(groups.get_match().range())
     }
 
     /// Whether the clause around a match, or a "but" after it, says that it is not so.

@@ -68,12 +68,16 @@ impl Step {
         ["plan", "apply", "refresh", "destroy", "import"].contains(&self.keyword)
     }
 
+    fn has(&self, argument: &str) -> bool {
+        self.arguments.iter().any(|(name, _)| *name == argument)
+    }
+
     pub fn replaces(&self) -> bool {
-        self.arguments.iter().any(|(name, _)| *name == "replace")
+        self.has("replace")
     }
 
     pub fn edits_the_config(&self) -> bool {
-        self.keyword == "mutate" && !self.arguments.iter().any(|(name, _)| *name == "provider")
+        self.keyword == "mutate" && !self.has("provider")
     }
 }
 
@@ -119,9 +123,17 @@ impl Script {
         self.steps.iter_mut().rfind(|step| step.runs_terraform())
     }
 
+    /// Those that run on the release under test.
+    pub(super) fn check_each_command(&mut self, check: &str) {
+        let upgraded = self.upgrade().unwrap_or(0);
+        for step in self.steps[upgraded..].iter_mut().filter(|step| step.runs_terraform()) {
+            step.checks.push(check.to_owned());
+        }
+    }
+
     pub(super) fn allow_hours(&mut self) {
         for step in self.steps.iter_mut().filter(|step| step.runs_terraform()) {
-            if !step.arguments.iter().any(|(name, _)| *name == "timeout") {
+            if !step.has("timeout") {
                 step.arguments.push(("timeout", hcl::string("3h")));
             }
         }

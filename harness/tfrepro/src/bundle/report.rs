@@ -77,7 +77,7 @@ pub fn against_record(result: &RunResult, recorded: &Recorded) -> String {
     if is_candidate && recorded.verdict == Verdict::Reproduced && result.verdict == Verdict::Correct {
         let cure = match result.job.provider {
             Build::Path(_) => "this build".to_owned(),
-            Build::Release(_) => result.version().to_string(),
+            Build::Release(_) => result.version(),
         };
         text += &format!("The bug is fixed in {cure}.");
         text += if result.job.expect.is_none() { " With --expect correct, that exits with 0.\n" } else { "\n" };

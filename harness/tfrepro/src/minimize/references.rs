@@ -114,13 +114,10 @@ impl References {
 
     /// For a reference to a module, its folder, and the output if the reference names one.
     fn output_read_by<'a>(&'a self, module: &Path, words: &'a [String]) -> Option<(&'a Path, Option<&'a str>)> {
-        let [keyword, call, rest @ ..] = words else { return None };
-        if keyword != "module" {
-            return None;
-        }
-        let is_keyed = self.keyed.contains(&(module.to_owned(), call.clone()));
+        let (inner_module, rest) = self.enter_module(module, words)?;
+        let is_keyed = self.keyed.contains(&(module.to_owned(), words[1].clone()));
         let output = if is_keyed { rest.get(1) } else { rest.first() };
-        Some((self.called_module(module, call)?, output.map(String::as_str)))
+        Some((inner_module, output.map(String::as_str)))
     }
 
     fn called_module(&self, caller: &Path, call: &str) -> Option<&Path> {
@@ -154,7 +151,9 @@ impl References {
     /// An address, and what is left of it in each module that it leads through.
     pub fn names_along_address<'a>(&'a self, mut module: &'a Path, mut address: &'a [String]) -> Vec<Name> {
         let mut names = vec![Name::new(module, address)];
-        while let Some((inner_module, rest)) = self.enter_module(module, address) {
+        while let Some((inner_module, rest)) = self.enter_module(module, address)
+            && !rest.is_empty()
+        {
             module = inner_module;
             address = rest;
             names.push(Name::new(module, address));
@@ -162,10 +161,10 @@ impl References {
         names
     }
 
-    /// For `module.NAME.REST`, that module's folder and the rest, which is not empty.
+    /// For `module.NAME.REST`, that module's folder and the rest.
     fn enter_module<'a>(&'a self, module: &Path, words: &'a [String]) -> Option<(&'a Path, &'a [String])> {
         let [keyword, call, rest @ ..] = words else { return None };
-        if keyword != "module" || rest.is_empty() {
+        if keyword != "module" {
             return None;
         }
         Some((self.called_module(module, call)?, rest))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from correcting import AwsError, Call, Correction, Reply, random_hex, tags
+from correcting import AwsError, Call, Correction, Reply, random_hex, tag_list, tags
 
 from . import engines
 from .kinds import EXTENDED_SUPPORT, described_cluster, motos_cluster, picked, region_and_name
@@ -40,7 +40,7 @@ def shown(call: Call, global_cluster: dict[str, Any]) -> dict[str, Any]:
     """`Members` holds the ARNs of the clusters, the writer's first."""
     members = global_cluster["Members"]
     view = {name: value for name, value in global_cluster.items() if name not in ("Members", "Tags")}
-    view["TagList"] = [{"Key": key, "Value": value} for key, value in global_cluster["Tags"].items()]
+    view["TagList"] = tag_list(global_cluster["Tags"])
     view["GlobalClusterMembers"] = [
         {"DBClusterArn": arn, "IsWriter": index == 0, "Readers": members[1:] if index == 0 else []}
         for index, arn in enumerate(members)
